@@ -132,7 +132,8 @@ def _ends(run: Run, network: Network, named: tuple[Array, Array]) -> list[Array]
     ends = []
     for rows, family in zip(named, families, strict=True):
         keys = run.terms.iloc[np.union1d(rows, np.setdiff1d(family, common))][["concept_id", "form"]]
-        ends.append(network.terms.reset_index(names="row").merge(keys)["row"].to_numpy())
+        alike = network.terms[network.terms["concept_id"].isin(keys["concept_id"])]
+        ends.append(alike.reset_index(names="row").merge(keys)["row"].to_numpy())
     return ends
 
 

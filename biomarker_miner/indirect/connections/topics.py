@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import gammaincinv
-from threadpoolctl import threadpool_limits
 
 from biomarker_miner.indirect.connections.network import Network
 from biomarker_miner.records import Array
 
 LEAST_SIGNIFICANCE = 3
 DOCUMENTS_PER_TOPIC = 10
-PASSES = 10
+SWEEPS = 150
 LOWER_BOUND = 0.05
 
 
@@ -28,21 +28,34 @@ class Topics:
 
 def fit_topics(network: Network, cloud: Array, sides: tuple[Array, Array], topics: int, seed: int) -> Topics:
     """Latent Dirichlet allocation over the specific terms and phrases that two of the cloud's documents share."""
-    from sklearn.decomposition import LatentDirichletAllocation
-
     counts = network.counts[cloud]
     shared = np.bincount(counts.indices, minlength=counts.shape[1]) >= 2
     terms = np.flatnonzero(shared & (network.terms["significance"] >= LEAST_SIGNIFICANCE))
     if not len(terms):
         return Topics(terms, np.zeros((0, 0)), np.zeros((len(cloud), 0)), np.zeros(0))
     topics = min(topics, max(len(cloud) // DOCUMENTS_PER_TOPIC, 1))
-    model = LatentDirichletAllocation(topics, max_iter=PASSES, mean_change_tol=0.01, random_state=seed)
-    with threadpool_limits(1):
-        mixtures = model.fit_transform(counts[:, terms])
+    weights, mixtures = _sample_topics(counts[:, terms], topics, seed)
     first, second = (mixtures[np.isin(cloud, side)].mean(axis=0) for side in sides)
     ties = np.sqrt(first * second)
     order = np.argsort(-ties, kind="stable")
-    return Topics(terms, model.components_[order] - model.topic_word_prior_, mixtures[:, order], ties[order])
+    return Topics(terms, weights[order], mixtures[:, order], ties[order])
+
+
+def _sample_topics(counts: sparse.csr_array, topics: int, seed: int) -> tuple[Array, Array]:
+    """Each topic's mentions of each term, and each document's mixture, by Gibbs sampling."""
+    import tomotopy
+
+    model = tomotopy.LDAModel(k=topics, alpha=1 / topics, seed=seed)
+    words = np.split(np.repeat(counts.indices, counts.data), np.cumsum(counts.sum(axis=1))[:-1])
+    filled = [row for row, terms in enumerate(words) if len(terms)]
+    for row in filled:
+        model.add_doc(list(map(str, words[row].tolist())))
+    model.train(SWEEPS, workers=1)  # more workers give other results each time
+    weights, mixtures = np.zeros((topics, counts.shape[1])), np.full((len(words), topics), 1 / topics)
+    mentions = np.array([model.get_topic_word_dist(topic, normalize=False) for topic in range(topics)])
+    weights[:, np.array(list(model.used_vocabs), int)] = np.round(mentions - model.eta)
+    mixtures[filled] = [document.get_topic_dist() for document in model.docs]
+    return weights, mixtures
 
 
 def bridging_concepts(network: Network, topics: Topics, ends: Array, sides: tuple[Array, Array]) -> pd.DataFrame:
