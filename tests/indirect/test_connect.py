@@ -109,8 +109,11 @@ def test_the_command_prints_the_same_from_the_kept_network(runs):
     assert json.loads(first.stdout)["hypothesis"] in CliRunner().invoke(connect_command, arguments).stdout
 
 
-@pytest.mark.parametrize(("count", "least_recall"), [(300, 0.999), (4500, 0.95)])
-def test_neighbours_agree_with_brute_force(count, least_recall):
+@pytest.mark.parametrize(
+    ("count", "region", "least_recall"), [(300, 9000, 0.999), (4500, 9000, 0.95), (4500, 700, 0.95)]
+)
+def test_neighbours_agree_with_brute_force(count, region, least_recall, monkeypatch):
+    monkeypatch.setattr("biomarker_miner.indirect.connections.nearest.REGION_DOCUMENTS", region)
     vectors = unit_rows(np.random.default_rng(0).normal(size=(count, 6)).astype(np.float32))
     vectors[-1] = 0
     graph = nearest_graph(vectors, 0).tocsr()
