@@ -29,7 +29,9 @@ def forecast(run: Path, top: int, publish: bool, as_json: bool) -> None:
         print_table(table, as_json=True)
         return
     for (disease, relationship), rows in table.groupby(["object", "relationship"], sort=False):
-        print_table(rows[["rank", "term", "category", "score", "documents", "via"]], title=f"{relationship} {disease}")
+        # Names such as "Diabetes Mellitus, Type 2" hold commas of their own.
+        shown = rows[["rank", "term", "category", "score", "documents"]].assign(via=rows["via"].map("; ".join))
+        print_table(shown, title=f"{relationship} {disease}")
         print_table(pd.DataFrame([step for steps in rows["steps"].head(_PATHS_SHOWN) for step in steps]))
     if table.empty:
         click.echo("No term is joined to the disease only indirectly. Widen the corpus with `fetch --expand`.")

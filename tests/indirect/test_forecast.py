@@ -7,9 +7,12 @@ import pytest
 from scipy import sparse
 
 from biomarker_miner import InputError, forecast, run_campaign
-from biomarker_miner.indirect.forecasting.model import fit_weights
+from biomarker_miner.campaign.indirect import forecast_concepts
+from biomarker_miner.indirect.forecasting.methods import Analogies
+from biomarker_miner.indirect.forecasting.model import LEADING, bridges, fit_weights, hold_back, practice_cases
 from biomarker_miner.indirect.forecasting.signals import Literature
 from biomarker_miner.indirect.forecasting.timeline import oldest_first
+from biomarker_miner.records import Taxonomy
 
 TEXTS = [
     "We saw many people. Serum leptin was higher in obesity than in controls.",
@@ -27,6 +30,18 @@ def campaign(folder, write_documents, texts):
     return run_campaign(diseases=["obesity"], inputs=[corpus], out=folder / "run", workers=1)
 
 
+def predications(*rows):
+    table = pd.DataFrame(rows, columns=["subject", "predicate", "object", "document"])
+    return table.astype(dict.fromkeys(["subject", "object", "document"], int))
+
+
+def literature(presence, *stated, **columns):
+    usual = {"category": "gene", "is_class": False, "is_drug": False, "known": True, "significance": 4, "taxon": 0}
+    terms = pd.DataFrame(usual | columns, index=range(len(presence)))
+    taxonomy = Taxonomy(*(np.array([value]) for value in ("root", "root", -1, 1, "gene")))
+    return Literature(sparse.csr_array(presence.astype(np.float32)), terms, predications(*stated), taxonomy, seed=0)
+
+
 def test_only_a_term_that_is_joined_indirectly_is_foreseen(tmp_path, write_documents, command):
     run = campaign(tmp_path, write_documents, TEXTS)
     first, again = (command("forecast", run.folder, "--json", "--top", 0) for _ in range(2))
@@ -38,9 +53,64 @@ def test_only_a_term_that_is_joined_indirectly_is_foreseen(tmp_path, write_docum
     assert "in the brain" in command("forecast", run.folder).stdout
 
 
-def test_class_words_stay_off_the_short_list(tmp_path, write_documents):
-    run = campaign(tmp_path, write_documents, [*TEXTS, "Leptin acts on cytokines."])
-    assert set(forecast(run, top=0)["term"]) - set(forecast(run)["term"]) == {"cytokines"}
+def test_class_words_and_materials_follow_the_specific_terms_in_one_list(tmp_path, write_documents):
+    others = ["Leptin acts on cytokines and periostin.", "We found leptin and periostin in wastewater."]
+    run = campaign(tmp_path, write_documents, [*TEXTS, *others])
+    whole = forecast(run, top=0).query("relationship == 'BiomarkerFor'")
+    assert set(whole["term"][2:]) == {"cytokines", "wastewater"}
+    assert whole["score"].is_monotonic_decreasing
+    assert forecast(run, top=3).query("relationship == 'BiomarkerFor'").equals(whole.head(3))
+
+
+def test_terms_are_held_back_from_the_leading_rows_only():
+    scores = -np.arange(LEADING + 10.0)
+    order = np.argsort(-hold_back(scores, scores < -1)).tolist()
+    assert order == [*range(2, LEADING + 2), 0, 1, *range(LEADING + 2, LEADING + 10)]
+    assert hold_back(scores, scores > 0).tolist() == scores.tolist()
+
+
+def test_a_slice_of_time_knows_nothing_of_later_documents():
+    presence = np.random.default_rng(0).random((60, 400)) < 0.05
+    early, disease = [(0, "causes", 1, 5), (1, "causes", 2, 199)], np.array([0])
+    sliced = literature(presence, *early, (1, "causes", 3, 200)).part(slice(200)).signals(disease)
+    assert sliced.equals(literature(presence[:, :200], *early).signals(disease))
+    assert (sliced["predication_paths"][[2, 3]] > 0).tolist() == [True, False]
+
+
+def test_walks_reach_the_terms_of_like_documents():
+    presence = np.random.default_rng(0).random((43, 200)) < 0.3
+    presence[3:23, 100:] = presence[23:, :100] = presence[:3] = False  # two subjects
+    presence[0, :30] = presence[1, 30:60] = presence[2, 100:130] = True
+    walks = literature(presence).signals(np.array([0]))["walks"]
+    assert walks[1] > walks[2] == 0
+
+
+def test_likeness_needs_the_same_role():
+    stated = [
+        (1, "causes", 0, 0),
+        (1, "inhibits", 5, 0),
+        (2, "inhibits", 5, 0),
+        (3, "causes", 5, 0),
+        (5, "inhibits", 4, 0),
+    ]
+    likeness = Analogies(predications(*stated), 6).signals(np.array([0]))["like_tied_terms"]
+    assert (likeness[2:5] > 0).tolist() == [True, False, False]
+
+
+def test_sampled_predications_keep_their_documents(tmp_path, write_documents, monkeypatch):
+    run = campaign(tmp_path, write_documents, ["Leptin inhibits kisspeptin.", *TEXTS[2:], "Resistin causes obesity."])
+    whole = forecast_concepts.sample_predications(run, run.usable)
+    monkeypatch.setattr(forecast_concepts, "_READ_DOCUMENTS", 15)
+    sample = forecast_concepts.sample_predications(run, run.usable)
+    assert 0 < len(sample.merge(whole)) == len(sample) < len(whole)
+
+
+def test_a_bridge_of_many_documents_beats_a_chance_meeting():
+    presence = np.zeros((4, 1000), bool)
+    presence[0, :100] = presence[1, 100:200] = True
+    presence[2, :10] = presence[2, 100:103] = presence[2, 300:305] = True
+    presence[3, :10] = presence[3, 100] = True
+    assert bridges(literature(presence), np.array([0]), np.array([1]), np.ones(4, bool)) == [[2, 3]]
 
 
 def test_a_corpus_of_one_disease_is_told_the_remedy(tmp_path, write_documents):
@@ -50,12 +120,12 @@ def test_a_corpus_of_one_disease_is_told_the_remedy(tmp_path, write_documents):
 
 def test_weights_are_learned_from_the_newer_half():
     random = np.random.default_rng(0)
-    terms = pd.DataFrame({"category": ["disease"] * 30 + ["gene"] * 300, "is_class": False, "is_drug": False})
-    terms.loc[180:, "is_drug"] = True
     presence = random.random((330, 2000)) < 0.01
     presence[180:, 1000:] = False  # no drug is named again
-    (weights,) = fit_weights(Literature(sparse.csr_array(presence.astype(np.float32)), terms), [terms.index >= 30])
-    assert weights.idxmin() == "is_drug"
+    rows = np.arange(330)
+    known = literature(presence, category=np.where(rows < 30, "disease", "gene"), is_drug=rows >= 180)
+    (cases,) = practice_cases(known, [rows >= 30])
+    assert fit_weights(cases).idxmin() == "is_drug"
 
 
 def test_an_undated_paper_is_placed_by_its_pmid():

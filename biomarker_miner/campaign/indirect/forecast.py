@@ -5,55 +5,42 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from biomarker_miner.campaign.briefing import Brief
 from biomarker_miner.campaign.indirect.common import kept_index
+from biomarker_miner.campaign.indirect.forecast_concepts import Concepts, sample_predications
 from biomarker_miner.campaign.indirect.forecast_steps import quote_steps
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.errors import InputError
-from biomarker_miner.indirect.forecasting.model import bridges, fit_weights, open_terms, score
-from biomarker_miner.indirect.forecasting.signals import Literature
-from biomarker_miner.indirect.forecasting.timeline import oldest_first
-from biomarker_miner.ranking.eligibility import eligible
+from biomarker_miner.indirect.forecasting.model import (
+    bridges,
+    fit_weights,
+    hold_back,
+    may_lead,
+    open_terms,
+    practice_cases,
+    score,
+)
 from biomarker_miner.records import Array
 
 QUOTED = 100  # rows of each list that get sentences
-_ABOUT = ["name", "concept_id", "symbol", "category", "is_class"]
+_ABOUT = ["name", "concept_id", "symbol", "category", "is_class", "is_drug"]
 _MOST_ABOUT_THE_DISEASE = 0.6  # of the documents
 
 
-class Concepts:
-    """A run's known terms with their forms joined, since a paper on p-tau has named tau."""
-
-    def __init__(self, run: Run) -> None:
-        terms, mentions = run.terms, run.index.mentions
-        kept = terms[terms["known"] & (terms["category"] != "other")]
-        self.table = kept.sort_values("form", kind="stable").drop_duplicates("concept_id").reset_index(names="term")
-        self.of_term = pd.Index(self.table["concept_id"]).get_indexer(terms["concept_id"])
-        self.documents = (order := oldest_first(run.metadata))[run.usable[order]]
-        named = mentions[self.of_term[mentions.term] >= 0]
-        cells = np.ones(len(named), bool), (self.of_term[named.term], named.document)
-        presence = sparse.csr_array(cells, shape=(len(self.table), len(run.metadata)))
-        self.literature = Literature(presence[:, self.documents].astype(np.float32), self.table)
-        self.kinds = {name: mask[self.table["term"]] for name, mask in eligible(run.profile).items()}
-
-    def rows(self, terms: Array) -> Array:
-        return np.setdiff1d(self.of_term[terms], [-1])
-
-
 def forecast(run: Run | Path | str, top: int = 25, *, notify: Callable[[str], None] = lambda _: None) -> pd.DataFrame:
-    """The best `top` per disease and relationship, or with 0 all, class words such as "cytokines" included.
+    """The best `top` per disease and relationship, or with 0 all. Class words and drugs lead no list.
 
     `via` names the bridging concepts, and `steps` quotes the documents that lead over the first of them to the term.
     """
     if top < 0:
         raise InputError("`top` is a number of rows, or 0 for all.")
     run = run if isinstance(run, Run) else Run(run)
-    concepts = Concepts(run)
+    predications = kept_index(run, "forecast-predications", pd.DataFrame, lambda: sample_predications(run, run.usable))
+    concepts = Concepts(run, run.usable, predications)
     for brief in run.briefing.briefs:
         _check_breadth(concepts, brief)
-    weights = kept_index(run, "forecast", pd.DataFrame, lambda: _learn(concepts))
+    weights = kept_index(run, "forecast-weights", pd.DataFrame, lambda: _learn(concepts))
     if set(concepts.kinds) - set(weights):
         notify("The corpus has too few new links to learn from, so some lists are ranked by their linking terms alone.")
     table = pd.concat([_foresee(concepts, brief, weights, top) for brief in run.briefing.briefs], ignore_index=True)
@@ -64,7 +51,7 @@ def forecast(run: Run | Path | str, top: int = 25, *, notify: Callable[[str], No
 
 
 def _learn(concepts: Concepts) -> pd.DataFrame:
-    fitted = fit_weights(concepts.literature, list(concepts.kinds.values()))
+    fitted = map(fit_weights, practice_cases(concepts.literature, list(concepts.kinds.values())))
     return pd.DataFrame({kind: w for kind, w in zip(concepts.kinds, fitted, strict=True) if w is not None})
 
 
@@ -89,10 +76,8 @@ def _foresee(concepts: Concepts, brief: Brief, weights: pd.DataFrame, top: int) 
     lists = []
     for relationship, kind in concepts.kinds.items():
         rows = np.flatnonzero(reachable & kind)
-        scores = score(signals.iloc[rows], weights.get(relationship))
-        order = np.argsort(-scores, kind="stable")
-        if top:
-            order = order[~is_class[rows[order]]][:top]
+        scores = hold_back(score(signals.iloc[rows], weights.get(relationship)), may_lead(about)[rows])
+        order = np.argsort(-scores, kind="stable")[: top or None]
         rows, via = rows[order], bridges(literature, disease, rows[order], ~is_class & ~itself)
         table = about.loc[rows, _ABOUT].rename(columns={"name": "term"})
         table.insert(0, "rank", np.arange(1, len(rows) + 1))

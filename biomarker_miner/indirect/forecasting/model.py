@@ -7,13 +7,17 @@ import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from biomarker_miner.indirect.forecasting.signals import Literature
+from biomarker_miner.indirect.forecasting.signals import Literature, association
 from biomarker_miner.records import Array
 
 LEAST_DOCUMENTS = 2
 _PRACTICE_DISEASES = 40
 _LEAST_LINKS = 100
 _BRIDGES = 3
+LEADING = 50  # rows of each list
+_GAP = 0.001  # between scores, so that rounding keeps them apart
+
+Case = tuple[pd.DataFrame, Array]  # a disease's open terms: their signals, and whether a link followed
 
 
 def open_terms(literature: Literature, disease: Array) -> Array:
@@ -26,23 +30,23 @@ def standardised(signals: pd.DataFrame) -> pd.DataFrame:
     return (signals - signals.mean()) / signals.std(ddof=0).clip(1e-6)
 
 
-def fit_weights(literature: Literature, kinds: Sequence[Array]) -> list[pd.Series | None]:
-    """For each mask of terms, the weights with which the older half foresees the newer half's first links to its
-    commonest diseases; None where such links are too few to learn from."""
+def practice_cases(literature: Literature, kinds: Sequence[Array]) -> list[list[Case]]:
+    """For each mask of terms, what the older half knew of its commonest diseases, and what the newer half linked."""
     half, terms = literature.presence.shape[1] // 2, literature.terms
     older, newer = literature.part(slice(half)), literature.part(slice(half, None))
     usable = np.flatnonzero((terms["category"] == "disease") & ~terms["is_class"] & (older.frequency > 0))
-    cases: list[list[tuple[pd.DataFrame, Array]]] = [[] for _ in kinds]
+    cases: list[list[Case]] = [[] for _ in kinds]
     for disease in usable[np.argsort(-older.frequency[usable], kind="stable")][:_PRACTICE_DISEASES, None]:
         signals = older.signals(disease)
         unlinked, linked_later = open_terms(older, disease), newer.shared(disease) > 0
         for kind, found in zip(kinds, cases, strict=True):
             if (chosen := unlinked & kind).any():
                 found.append((standardised(signals[chosen]), linked_later[chosen]))
-    return [_fitted(found) for found in cases]
+    return cases
 
 
-def _fitted(cases: list[tuple[pd.DataFrame, Array]]) -> pd.Series | None:
+def fit_weights(cases: Sequence[Case]) -> pd.Series | None:
+    """None where new links are too few to learn from."""
     linked = np.concatenate([np.zeros(0, bool), *(labels for _, labels in cases)])
     if min(linked.sum(), (~linked).sum()) < _LEAST_LINKS:
         return None
@@ -56,12 +60,25 @@ def score(signals: pd.DataFrame, weights: pd.Series | None) -> Array:
     return (standardised(signals)[weights.index] @ weights).to_numpy()
 
 
+def may_lead(terms: pd.DataFrame) -> Array:
+    """Class words, drugs and materials are often named with a disease later, but are no markers of it."""
+    return ~(terms["is_class"] | terms["is_drug"]).to_numpy(bool)
+
+
+def hold_back(scores: Array, allowed: Array) -> Array:
+    """Lower all but the best LEADING allowed terms by one amount, just so far that those come first."""
+    order = np.argsort(-scores, kind="stable")
+    leads = np.isin(np.arange(len(scores)), order[allowed[order]][:LEADING])
+    excess = scores[~leads].max(initial=-np.inf) - scores[leads].min(initial=np.inf)
+    return scores - ~leads * (excess + _GAP) if excess >= 0 else scores
+
+
 def bridges(literature: Literature, disease: Array, rows: Array, telling: Array) -> list[list[int]]:
     """For each of `rows`, the terms that best join it to the disease. Those that are not `telling` come last."""
     weights = (literature.bridge_weights(disease) + 1e-3) * (literature.shared(disease) > 0)
     pairs, frequency = literature.together[rows].tocoo(), literature.frequency.astype(float)
-    lift = pairs.data * literature.presence.shape[1] / (frequency[rows][pairs.row] * frequency[pairs.col])
-    closeness = np.log1p(pairs.data) * np.log(lift).clip(0.01)
+    expected = frequency[rows][pairs.row] * frequency[pairs.col] / literature.presence.shape[1]
+    closeness = association(pairs.data, expected) + 1e-3
     strengths = closeness * (weights * np.where(telling, 1, 1e-4))[pairs.col]
     paths = sparse.csr_array((strengths, pairs.coords), shape=pairs.shape)
     paths.eliminate_zeros()

@@ -1,5 +1,6 @@
 """What a body of documents says about terms that it never names with a disease."""
 
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -7,21 +8,34 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from biomarker_miner.records import Array
+from biomarker_miner.indirect.forecasting.methods import Analogies, DocumentGraph, ReflectiveIndex, unit_profiles
+from biomarker_miner.records import Array, Taxonomy
 
 _RECENT = 0.3  # of the documents
 
 
-class Literature:
-    """`presence` is terms by documents, the oldest document first."""
+def association(shared: Array, expected: Array) -> Array:
+    """High where two terms share many documents, and more than chance would have it."""
+    return np.log1p(shared) * np.log((shared + 1) / (expected + 1)).clip(0)
 
-    def __init__(self, presence: sparse.csr_array, terms: pd.DataFrame) -> None:
-        self.presence, self.terms = presence, terms
-        self.frequency = np.diff(presence.indptr)
-        self._is_condition = terms["category"].isin(("disease", "phenotype")).to_numpy()
+
+@dataclass(frozen=True, eq=False)
+class Literature:
+    presence: sparse.csr_array  # terms by documents, the oldest document first
+    terms: pd.DataFrame
+    predications: pd.DataFrame  # `subject`, `predicate`, `object`, and the `document` that states it
+    taxonomy: Taxonomy
+    seed: int
 
     def part(self, documents: Array | slice) -> Self:
-        return type(self)(self.presence[:, documents], self.terms)
+        """These documents alone: nothing that was fitted on the others carries over."""
+        places = pd.Index(np.arange(self.presence.shape[1])[documents]).get_indexer(self.predications["document"])
+        stated = self.predications.assign(document=places)[places >= 0]
+        return replace(self, presence=self.presence[:, documents], predications=stated)
+
+    @cached_property
+    def frequency(self) -> Array:
+        return np.diff(self.presence.indptr)
 
     @cached_property
     def together(self) -> sparse.csr_array:
@@ -41,9 +55,7 @@ class Literature:
 
     def bridge_weights(self, disease: Array) -> Array:
         """High for terms that the disease's documents name often, and other documents seldom."""
-        shared = self.shared(disease)
-        expected = self.frequency * self.naming(disease).mean()
-        return np.log1p(shared) * np.log((shared + 1) / (expected + 1)).clip(0)
+        return association(self.shared(disease), self.frequency * self.naming(disease).mean())
 
     def signals(self, disease: Array) -> pd.DataFrame:
         """A row per term."""
@@ -61,7 +73,21 @@ class Literature:
         }
         table = pd.DataFrame({name: np.log1p(values) for name, values in paths.items()})
         table["profile"] = self._profiles @ (weights / max(np.linalg.norm(weights), 1e-9))
+        for method in self._methods:
+            table = table.assign(**method.signals(disease))
         return table.join(self._own_signals)
+
+    @cached_property
+    def _methods(self) -> tuple[ReflectiveIndex, DocumentGraph, Analogies]:
+        return (
+            ReflectiveIndex(self.presence, self.seed),
+            DocumentGraph(self.presence, self.terms, self.taxonomy, self.seed),
+            Analogies(self.predications, len(self.terms)),
+        )
+
+    @cached_property
+    def _is_condition(self) -> Array:
+        return self.terms["category"].isin(("disease", "phenotype")).to_numpy()
 
     @cached_property
     def _linked(self) -> sparse.csr_array:
@@ -77,9 +103,7 @@ class Literature:
 
     @cached_property
     def _profiles(self) -> sparse.csr_array:
-        rarity = np.log(self.presence.shape[1] / self.frequency.clip(1))
-        weighted = self.together.log1p() @ sparse.diags_array(rarity)
-        return sparse.diags_array(1 / np.sqrt(weighted.power(2).sum(axis=1)).clip(1e-9)) @ weighted
+        return unit_profiles(self.together.log1p(), np.log(self.presence.shape[1] / self.frequency.clip(1)))
 
     @cached_property
     def _own_signals(self) -> pd.DataFrame:
