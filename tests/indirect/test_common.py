@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from biomarker_miner import InputError, Run, run_campaign
-from biomarker_miner.campaign.indirect.common import cite, kept_index, resolve_term, with_subtypes
+from biomarker_miner.campaign.indirect.common import cite, kept_index, resolve_term, terms_named, with_subtypes
 
 
 def test_a_term_is_found_by_any_synonym_or_names_are_suggested(finished_run):
@@ -12,6 +12,13 @@ def test_a_term_is_found_by_any_synonym_or_names_are_suggested(finished_run):
     assert finished_run.terms["name"].iloc[with_subtypes(finished_run, rows)].tolist() == ["adiponectin"]
     with pytest.raises(InputError, match="adiponectin"):
         resolve_term(finished_run, "adiponectn")
+
+
+def test_many_names_are_looked_up_at_once(finished_run):
+    row = finished_run.terms["name"].tolist().index("adiponectin")
+    identifier = finished_run.terms["concept_id"][row]
+    found = terms_named(finished_run, ["Acrp30", identifier, "no such thing"])
+    assert found == {"Acrp30": [row], identifier: [row], "no such thing": []}
 
 
 def test_an_index_is_built_once_and_goes_with_its_run(finished_run, corpus_file, tmp_path):

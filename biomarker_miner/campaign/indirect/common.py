@@ -1,11 +1,10 @@
 """What every indirect method needs of a run: its terms by name, a kept index, and documents to cite."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
 
-from biomarker_miner.campaign.explanation import find_terms
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.corpus.columns import title_of
 from biomarker_miner.errors import InputError
@@ -14,24 +13,56 @@ from biomarker_miner.records import Array
 from biomarker_miner.storage import load_stage, read_manifest
 from biomarker_miner.storage.revising import revise_run
 from biomarker_miner.storage.stages import Stage, save_stage
+from biomarker_miner.text.keys import name_keys
+
+
+def terms_named(run: Run, names: Iterable[str]) -> dict[str, list[int]]:
+    """The rows of the run's terms that each name or identifier means, in one pass for any number of names."""
+    terms, lexicon = run.terms, run.lexicon
+    meant = {name: [lexicon.concept(row) for row in lexicon.resolve(name)] for name in dict.fromkeys(names)}
+    keys = {
+        name: [(concept["concept_id"], concept["form"]) for concept in concepts] or [(name.strip(), "")]
+        for name, concepts in meant.items()
+    }
+    listed = terms[terms["concept_id"].isin({key[0] for some in keys.values() for key in some})]
+    rows = listed.groupby(["concept_id", "form"], sort=False).groups
+    found = {name: sorted({int(row) for key in some for row in rows.get(key, ())}) for name, some in keys.items()}
+    if missing := [name for name in found if not found[name]]:
+        unlisted = terms[(terms["concept"] < 0) | (terms["form"] != "")]  # unknown and coined terms go by spelling
+        spellings = name_keys(unlisted["name"].tolist())
+        for name, key in zip(missing, name_keys(missing), strict=True):
+            found[name] = unlisted.index[spellings == key].tolist()
+    return found
 
 
 def resolve_term(run: Run, name: str) -> Array:
     """The rows of the run's terms that a name or identifier means."""
-    if len(rows := find_terms(run, name)):
-        return rows
+    if rows := terms_named(run, [name])[name]:
+        return np.array(rows)
     if run.lexicon.resolve(name):
         raise InputError(f"The lexicon knows {name!r}, but no document of this run names it.")
     raise InputError(f"This run has no term called {name!r}. {did_you_mean(run.lexicon.suggest(name))}".strip())
 
 
+class Subtypes:
+    """Finds a run's diseases in the lexicon once, for a caller that asks often."""
+
+    def __init__(self, run: Run) -> None:
+        terms, self._lexicon = run.terms, run.lexicon
+        conditions = terms[terms["category"].isin(["disease", "phenotype"]) & terms["known"]]
+        self._concepts = np.full(len(terms), -1)
+        self._concepts[conditions.index] = run.lexicon.rows_of(conditions["concept_id"], conditions["form"])
+        self._widens = (terms["category"] == "disease").to_numpy() & (self._concepts >= 0)
+
+    def added_to(self, rows: Array) -> Array:
+        concepts = self._concepts[rows[self._widens[rows]]].tolist()
+        below = np.flatnonzero(np.isin(self._concepts, self._lexicon.with_subtypes(concepts))) if concepts else rows
+        return np.union1d(rows, below)
+
+
 def with_subtypes(run: Run, rows: Array) -> Array:
     """These terms, and the subtypes of those that are diseases."""
-    terms = run.terms
-    diseases = terms.iloc[rows].query("category == 'disease'")
-    concepts = run.lexicon.rows_of(diseases["concept_id"], diseases["form"])
-    below = run.lexicon.column("concept_id")[run.lexicon.with_subtypes(concepts[concepts >= 0].tolist())]
-    return np.union1d(rows, np.flatnonzero(terms["concept_id"].isin(below)))
+    return Subtypes(run).added_to(np.asarray(rows, int))
 
 
 def kept_index(run: Run, name: str, kind: type[Stage], build: Callable[[], Stage]) -> Stage:

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
-from biomarker_miner.campaign.indirect.common import internal_ids, kept_index, resolve_term
+from biomarker_miner.campaign.indirect.common import Subtypes, internal_ids, kept_index, resolve_term
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.indirect.probabilities.counting import Postings, Variable
 from biomarker_miner.indirect.probabilities.networks import Network
@@ -17,11 +17,7 @@ class QueryIndex:
         self.run = run
         self.postings = kept_index(run, "probabilities", Postings, lambda: Postings.of(run.index.counts, run.usable))
         self.candidates: Network | None = None
-        # Looked up once, since `common.with_subtypes` would spend a quarter of a query's time limit on each disease.
-        self._concepts = np.full(len(run.terms), -1)
-        conditions = run.terms[run.terms["category"].isin(["disease", "phenotype"]) & run.terms["known"]]
-        self._concepts[conditions.index] = run.lexicon.rows_of(conditions["concept_id"], conditions["form"])
-        self._widens = (run.terms["category"] == "disease").to_numpy() & (self._concepts >= 0) & subtypes
+        self._subtypes = Subtypes(run) if subtypes else None
         self._named: dict[str, Variable] = {}
         self._widened: dict[Variable, Variable] = {}
         self.internal = internal_ids(run)
@@ -35,11 +31,10 @@ class QueryIndex:
 
     def widened(self, variable: Variable) -> Variable:
         """With the subtypes of a disease, where those count."""
+        if self._subtypes is None:
+            return variable
         if variable not in self._widened:
-            rows = set(variable)
-            if concepts := [int(self._concepts[row]) for row in variable if self._widens[row]]:
-                rows.update(np.flatnonzero(np.isin(self._concepts, self.run.lexicon.with_subtypes(concepts))).tolist())
-            self._widened[variable] = tuple(sorted(rows))
+            self._widened[variable] = tuple(self._subtypes.added_to(np.array(variable, int)).tolist())
         return self._widened[variable]
 
     def present(self, variable: Variable) -> Array:

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-from collections.abc import Iterable
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from biomarker_miner.campaign.explanation import find_terms
+from biomarker_miner.campaign.indirect.common import terms_named
 from biomarker_miner.campaign.indirect.query_index import QueryIndex
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.campaign.tables import best_candidates
@@ -24,7 +23,6 @@ from biomarker_miner.storage import load_stage
 from biomarker_miner.storage.revising import revise_run
 from biomarker_miner.storage.run_folder import Notify
 from biomarker_miner.storage.stages import save_stage
-from biomarker_miner.text.keys import name_keys
 
 _ENDS = {
     "subject": ("Entity1_name", "entity1", "term", "from", "head", "source"),
@@ -114,7 +112,8 @@ def _from_tables(index: QueryIndex, tables: list[list[str]]) -> Network:
 
 def _from_relations(index: QueryIndex, rows: list[dict[str, str]], path: str, notify: Notify) -> Network:
     affirmed = [(row["subject"], row["object"]) for row in rows if not _denies(row.get("association", ""))]
-    meant = _resolve_all(index.run, (name for pair in affirmed for name in pair if name))
+    named = terms_named(index.run, (name for pair in affirmed for name in pair if name))
+    meant = {name: tuple(terms) for name, terms in named.items()}
     pairs = [pair for pair in affirmed if all(meant.get(name) for name in pair)]
     if not pairs:
         raise InputError(f"No relation in {path} joins two terms of this run. Check the names with `lexicon lookup`.")
@@ -136,25 +135,12 @@ def _denies(association: str) -> bool:
     return spelling_key(association) in _DENIALS or association.upper().startswith("NEG_")
 
 
-def _resolve_all(run: Run, names: Iterable[str]) -> dict[str, Variable]:
-    """Like `find_terms` for thousands of names, without a pass over the terms for each."""
-    terms, wanted = run.terms, list(dict.fromkeys(names))
-    listed = terms.groupby(["concept_id", "form"], sort=False).indices
-    unlisted = terms[(terms["concept"] < 0) | (terms["form"] != "")]
-    spelt = unlisted.groupby(name_keys(unlisted["name"].tolist())).groups
-    meant = {}
-    for name, key in zip(wanted, name_keys(wanted), strict=True):
-        concepts = map(run.lexicon.concept, run.lexicon.resolve(name))
-        rows = {row for concept in concepts for row in listed.get((concept["concept_id"], concept["form"]), ())}
-        meant[name] = tuple(sorted(map(int, rows or spelt.get(key, ()))))
-    return meant
-
-
 def _from_candidates(index: QueryIndex) -> Network:
     """Each listed candidate depends on its diseases, and each disease on those before it."""
     run = index.run
+    named = terms_named(run, (disease["name"] for disease in run.settings["diseases"]))
     diseases = {
-        disease["name"]: tuple(find_terms(run, disease["name"]).tolist() or brief.members.tolist())
+        disease["name"]: tuple(named[disease["name"]] or brief.members.tolist())
         for disease, brief in zip(run.settings["diseases"], run.briefing.briefs, strict=True)
     }
     names = {variable: name for name, variable in diseases.items() if variable}
