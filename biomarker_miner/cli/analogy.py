@@ -6,12 +6,15 @@ from typing import Any
 import click
 
 import biomarker_miner as api
-from biomarker_miner.cli.console import json_option, print_table
+from biomarker_miner.cli.console import json_option, notify, print_table
 
 
 @click.command()
 @click.argument("source", type=click.Path(path_type=Path))
 @click.argument("term")
+@click.option(
+    "--triples", type=click.Path(path_type=Path), help="Answer from this table, and keep its index in the run SOURCE."
+)
 @click.option("--may", default="treat", show_default=True, help="treat, mark, or any predicate of the source.")
 @click.option(
     "--search",
@@ -27,13 +30,15 @@ from biomarker_miner.cli.console import json_option, print_table
 @json_option
 def analogy(source: Path, term: str, as_json: bool, **options: Any) -> None:
     """Suggest what may treat or mark TERM. SOURCE is a run, a table of triples or a SemMedDB export."""
-    found = api.analogy(source, term, **options)
+    found = api.analogy(source, term, notify=notify, **options)
     if as_json:
         print_table(found.answers, as_json=True)
         return
     print_table(found.patterns, title=f"Discovery patterns of {found.known_pairs:,} known pairs")
-    shown = found.answers.drop(columns=["concept_id", "bridges", *([] if options["known"] else ["known"])])
+    shown = found.answers.drop(columns=["concept_id", "bridges", "direct", *([] if options["known"] else ["known"])])
     shown["first bridge"] = found.answers["bridges"].map(_first_bridge)
+    if found.answers["direct"].map(len).any():
+        shown["said of the two"] = ["; ".join(map(_step, steps)) for steps in found.answers["direct"]]
     print_table(shown, title=f"? {found.predicate} {found.term}")
 
 

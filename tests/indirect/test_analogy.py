@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 
@@ -6,12 +7,14 @@ import pyarrow as pa
 import pytest
 from click.testing import CliRunner
 
-from biomarker_miner.campaign.indirect.analogy import analogy
+from biomarker_miner.campaign.indirect.analogy import analogy, relation_for
 from biomarker_miner.campaign.indirect.analogy_sources import open_predications
 from biomarker_miner.cli.analogy import analogy as analogy_command
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.predications import bits
 from biomarker_miner.indirect.predications.extraction import extract_predications
+from biomarker_miner.indirect.predications.search import SIGNALS, signals
+from biomarker_miner.indirect.predications.triples import read_triples
 from biomarker_miner.matching.index import index_texts
 
 DISEASES = ["gout", "acne", "psoriasis", "migraine", "epilepsy", "type 2 diabetes mellitus"]
@@ -90,6 +93,74 @@ def test_an_empty_cell_is_named(tmp_path):
     path.write_text("subject,predicate,object\na,treats,b\nc,,d", encoding="utf-8")
     with pytest.raises(InputError, match="line 3: the predicate is empty"):
         analogy(path, "b")
+
+
+DUMP = [
+    ["TREATS", "C0025598", "Metformin", "orch", "1", "C0011860", "Diabetes, Type 2", "dsyn", "1"],
+    ["CAUSES", "C1456820|7124", "TNF gene|TNF", "gngm", "1", "C1527336", 'Sjögren \\"S\\"', "dsyn", "1"],
+    ["INHIBITS", "C0025598", "Metformin", "phsu", "1", "C1456820", "TNF gene", "gngm", "1"],
+    ["STIMULATES", "C0025598", "Metformin", "phsu", "1", "3952", "LEP", "gngm", "1"],
+    ["TREATS", "C0025598", "Metformin", "phsu", "1", "C0030705", "Patients", "humn", "0"],
+]
+
+
+def dump_text(separator=","):
+    rows = ([f'"{cell}"' for cell in (row or "n/a", 7, 100 + row, *cells)] for row, cells in enumerate(DUMP))
+    return "".join(separator.join([*cells, *["\\N"] * 3]) + "\n" for cells in rows)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_semmeddb_is_read_as_distributed(tmp_path, separator):
+    path = tmp_path / "PREDICATION.csv.gz"
+    path.write_bytes(gzip.compress(f"My part\n{dump_text(separator)}{separator * 14}\n".encode("latin-1")))
+    concepts, statements = read_triples(path)
+    names = concepts["name"]
+    assert [(names[row.subject], row.predicate, names[row.object], row.id) for row in statements.itertuples()] == [
+        ("Metformin", "treats", "Diabetes, Type 2", "100"),
+        ("TNF gene", "causes", 'Sjögren "S"', "101"),
+        ("Metformin", "inhibits", "TNF gene", "102"),
+        ("Metformin", "stimulates", "LEP", "103"),
+    ]
+    assert names.is_unique
+    assert concepts.set_index("name")["category"]["Metformin"] == "phsu"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [(dump_text() + '"9","7","105","TRE', "line 6, has 4 of the 12"), ("a,treats,b", "no header")]
+)
+def test_a_cut_dump_and_other_tables_without_a_header_are_refused(tmp_path, text, message):
+    (path := tmp_path / "table.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        read_triples(path)
+
+
+def test_a_run_keeps_the_index_of_a_table_until_its_content_changes(finished_run, export, tmp_path, monkeypatch):
+    folder = shutil.copytree(finished_run.folder, tmp_path / "run")
+    first = analogy(folder, "T2DM", triples=export).answers
+    assert first.equals(analogy(export, "T2DM").answers)
+    with monkeypatch.context() as patch:
+        patch.delattr("biomarker_miner.campaign.indirect.analogy_sources.read_triples")
+        assert first.equals(analogy(folder, "T2DM", triples=export).answers)
+    export.write_text(export.read_text(encoding="utf-16").replace("drug 5", "drug 9"), encoding="utf-16")
+    assert analogy(folder, "T2DM", triples=export).answers.loc[0, "term"] == "drug 9"
+    with pytest.raises(InputError, match="run folder"):
+        analogy(export, "T2DM", triples=export)
+
+
+def test_a_companions_drug_has_traits_that_tell_against_it_and_direct_statements_are_shown(tmp_path):
+    rows = [f"{kind} {number},inhibits,{kind} target" for kind in ("sugar", "pressure") for number in range(6)]
+    rows += [f"sugar {number},treats,diabetes" for number in range(5)]
+    rows += [f"pressure {number},treats,hypertension" for number in range(6)]
+    rows += ["pressure 0,treats,diabetes", "pressure 5,causes,diabetes", "hypertension,predisposes,diabetes"]
+    (path := tmp_path / "triples.csv").write_text("\n".join(["subject,predicate,object", *rows]), encoding="utf-8")
+    space = open_predications(path).space
+    cue, *drugs = map(space.concepts["name"].tolist().index, ["diabetes", "sugar 5", "pressure 5"])
+    found = signals(space, relation_for(space, "treats", cue), cue, np.array(drugs))
+    sugar, pressure = found[:, SIGNALS.index("telling traits")]
+    assert sugar > 0 > pressure
+    direct = analogy(path, "diabetes").answers.set_index("term")["direct"]
+    assert [(step["predicate"], step["evidence"][0]["id"]) for step in direct["pressure 5"]] == [("causes", "line 26")]
+    assert direct["sugar 5"] == []
 
 
 def test_the_command_prints_bridges(export):

@@ -9,12 +9,14 @@ import pandas as pd
 
 from biomarker_miner.campaign.indirect.analogy_sources import Predications, RunPredications, open_predications
 from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.sharing import CONFIDENTIAL_NOTICE, is_confidential
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.predications.search import SEARCHES, Relation, bridges, learn_relation
 from biomarker_miner.indirect.predications.search import search as score_candidates
 from biomarker_miner.indirect.predications.space import PredicationSpace, inverse
 from biomarker_miner.indirect.predications.triples import predicate_key
 from biomarker_miner.records import Array
+from biomarker_miner.storage.run_folder import Notify
 
 # The first of these that the predications have stands for the question.
 _QUESTIONS = {"treat": ("treats",), "mark": ("marks", "biomarkerfor", "associated_with", "associates")}
@@ -37,30 +39,33 @@ def analogy(
     source: Predications | Run | Path | str,
     term: str,
     *,
+    triples: Path | str | None = None,
     may: str = "treat",
     search: str = "combined",
     category: str | None = None,
     known: bool = False,
     patterns: int = 5,
     top: int = 20,
+    notify: Notify = lambda _: None,
 ) -> Analogy:
     """What may "treat" or "mark" a term, or have any other predicate to it, by a run or by a table of triples.
 
     Answers that the source already states are left out, unless `known`. A `top` of 0 gives all.
+    With `triples`, that table answers, and the run keeps its index.
     """
     if search not in SEARCHES:
         raise InputError(f"There is no search called {search!r}. Choose from {', '.join(SEARCHES)}.")
     if top < 0 or patterns < 1:
         raise InputError("`top` must be 0 or more, and `patterns` 1 or more.")
-    opened = open_predications(source)
+    opened = open_predications(source, triples)
     space, (named, family) = opened.space, opened.find(term)
     cue = int(max(named, key=lambda concept: len(space.links_of(concept))))
     predicate = _predicate(space, may)
-    relation = learn_relation(space, *_known_pairs(space, predicate, cue), patterns)
+    relation = relation_for(space, predicate, cue, patterns)
     if relation.patterns.empty and search != "combined":
         raise InputError(f"The known pairs of {predicate!r} share no discovery pattern. Use the combined search.")
-    stated = _stated(space, predicate, family)
-    candidates = np.setdiff1d(_candidates(space, relation, category), family if known else np.union1d(family, stated))
+    stated = stated_answers(space, predicate, family)
+    candidates = np.setdiff1d(usual_answers(space, relation, category), family if known else np.union1d(family, stated))
     scores = score_candidates(space, relation, cue, candidates, search)
     order = np.argsort(-scores, kind="stable")[: top or None]
     best = candidates[order]
@@ -70,9 +75,12 @@ def analogy(
     if isinstance(opened, RunPredications):
         # Sentences state more than is extracted, so an answer that is not `known` need not be new.
         answers["documents_with_both"] = opened.documents_with(family, best)
+        if is_confidential(opened.run.metadata):
+            notify(CONFIDENTIAL_NOTICE)
     explained = [_explain(opened, relation, cue, answer) for answer in best.tolist()]
     answers["via"] = pd.Series([[bridge["term"] for bridge in found] for found in explained], dtype=object)
     answers["bridges"] = pd.Series(explained, dtype=object)
+    answers["direct"] = pd.Series([_direct(opened, cue, answer) for answer in best.tolist()], dtype=object)
     names = np.array(space.roles, object)
     learned = relation.patterns.assign(**{end: names[relation.patterns[end]] for end in ("first", "second")})
     name = space.concepts["name"].iloc[cue]
@@ -87,15 +95,18 @@ def _predicate(space: PredicationSpace, may: str) -> str:
     raise InputError(f"No predication says what may {may!r} anything. Ask for one of: {', '.join(present)}.")
 
 
-def _known_pairs(space: PredicationSpace, predicate: str, cue: int) -> tuple[Array, Array]:
-    """The subjects and objects of the predicate, where the object is of the cue's category."""
-    pairs = space.links[space.links["role"] == space.roles.index(predicate)]
-    answers, cues, categories = pairs["concept"].to_numpy(), pairs["other"].to_numpy(), _categories(space)
-    alike = categories[cues] == categories[cue]
-    return (answers[alike], cues[alike]) if alike.any() else (answers, cues)
+def relation_for(space: PredicationSpace, predicate: str, cue: int, patterns: int = 5) -> Relation:
+    """Learnt from the predicate's pairs whose object is of the cue's category, or else from all."""
+    pairs = space.statements.loc[space.statements["predicate"] == predicate, ["subject", "object"]].to_numpy()
+    if inverse(predicate) == predicate:
+        pairs = np.concatenate([pairs, pairs[:, ::-1]])
+    categories = _categories(space)
+    alike = categories[pairs[:, 1]] == categories[cue]
+    pairs, support = np.unique(pairs[alike] if alike.any() else pairs, axis=0, return_counts=True)
+    return learn_relation(space, pairs[:, 0], pairs[:, 1], patterns, support)
 
 
-def _stated(space: PredicationSpace, predicate: str, family: Array) -> Array:
+def stated_answers(space: PredicationSpace, predicate: str, family: Array) -> Array:
     wordings = _QUESTIONS["mark"] if predicate in _QUESTIONS["mark"] else (predicate,)
     links = space.links[space.links["role"].isin(np.flatnonzero(np.isin(space.roles, list(map(inverse, wordings)))))]
     return links.loc[links["concept"].isin(family), "other"].to_numpy()
@@ -105,7 +116,7 @@ def _categories(space: PredicationSpace) -> Array:
     return space.concepts["category"].to_numpy(object)
 
 
-def _candidates(space: PredicationSpace, relation: Relation, category: str | None) -> Array:
+def usual_answers(space: PredicationSpace, relation: Relation, category: str | None = None) -> Array:
     categories = _categories(space)
     if category is None:
         counts = pd.Series(categories[relation.answers]).value_counts()
@@ -118,17 +129,27 @@ def _candidates(space: PredicationSpace, relation: Relation, category: str | Non
 
 
 def _explain(source: Predications, relation: Relation, cue: int, answer: int) -> list[dict[str, Any]]:
-    names = source.space.concepts["name"]
-
-    def step(concept: int, role: int, other: int) -> dict[str, Any]:
-        subject, predicate, target = source.space.predication(concept, role, other)
-        stating = source.space.stating(subject, predicate, target).drop_duplicates("document")
-        said = {"subject": names[subject], "predicate": predicate, "object": names[target]}
-        return said | {"documents": len(stating), "evidence": source.quote(stating.head(_QUOTED))}
-
     found = bridges(source.space, relation, cue, answer).head(_BRIDGES)
     columns = (found[name].tolist() for name in ("other", "role_answer", "role_cue", "pattern"))
     return [
-        {"term": names[other], "pattern": pattern, "steps": [step(answer, first, other), step(cue, second, other)]}
+        {
+            "term": source.space.concepts["name"][other],
+            "pattern": pattern,
+            "steps": [_step(source, answer, first, other), _step(source, cue, second, other)],
+        }
         for other, first, second, pattern in zip(*columns, strict=True)
     ]
+
+
+def _direct(source: Predications, cue: int, answer: int) -> list[dict[str, Any]]:
+    """What the source says of the two themselves, such as that the drug causes the disease."""
+    links = source.space.links_of(answer)
+    return [_step(source, answer, role, cue) for role in links["role"].to_numpy()[links["other"].to_numpy() == cue]]
+
+
+def _step(source: Predications, concept: int, role: int, other: int) -> dict[str, Any]:
+    names = source.space.concepts["name"]
+    subject, predicate, target = source.space.predication(concept, role, other)
+    stating = source.space.stating(subject, predicate, target).drop_duplicates("document")
+    said = {"subject": names[subject], "predicate": predicate, "object": names[target]}
+    return said | {"documents": len(stating), "evidence": source.quote(stating.head(_QUOTED))}

@@ -1,5 +1,6 @@
 """Where predications come from: a run's sentences, or the user's table."""
 
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from biomarker_miner.indirect.predications.extraction import extract_predication
 from biomarker_miner.indirect.predications.space import PredicationSpace, build_space
 from biomarker_miner.indirect.predications.triples import read_triples
 from biomarker_miner.lexicon.diseases import did_you_mean
-from biomarker_miner.lexicon.extend.folders import open_lexicon
+from biomarker_miner.lexicon.extend.folders import file_digest, open_lexicon
 from biomarker_miner.records import Array
 from biomarker_miner.text.keys import name_keys
 
@@ -56,9 +57,18 @@ class RunPredications:
 
 
 class TablePredications:
-    def __init__(self, path: Path | str) -> None:
-        self.path = Path(path)
-        self.space = build_space(*read_triples(self.path))
+    """A `run` keeps the index for as long as the table's content is the same, and lends its synonyms."""
+
+    def __init__(self, path: Path | str, run: Run | None = None) -> None:
+        self.path, self.run = Path(path), run
+        if run is None:
+            self.space = self._build()
+        else:
+            name = f"triples-{version('biomarker-miner')}-{file_digest(self.path)}"
+            self.space = kept_index(run, name, PredicationSpace, self._build)
+
+    def _build(self) -> PredicationSpace:
+        return build_space(*read_triples(self.path))
 
     def find(self, name: str) -> tuple[Array, Array]:
         """The concepts with this name or identifier, or else with one of its synonyms."""
@@ -67,7 +77,7 @@ class TablePredications:
         identified = concepts["concept_id"].str.casefold() == name.strip().casefold()
         named = np.flatnonzero(identified | (keys == name_keys([name])[0]))
         if not len(named):
-            lexicon = open_lexicon(None, None)
+            lexicon = self.run.lexicon if self.run else open_lexicon(None, None)
             synonyms = [synonym for concept in lexicon.resolve(name) for synonym in lexicon.names_of(concept)]
             named = np.flatnonzero(np.isin(keys, name_keys([name, *synonyms])))
         if not len(named):
@@ -86,9 +96,11 @@ class TablePredications:
 Predications = RunPredications | TablePredications
 
 
-def open_predications(source: Predications | Run | Path | str) -> Predications:
-    if isinstance(source, Predications):
-        return source
+def open_predications(source: Predications | Run | Path | str, triples: Path | str | None = None) -> Predications:
+    if isinstance(source, Path | str) and Path(source).is_dir():
+        source = Run(source)
     if isinstance(source, Run):
-        return RunPredications(source)
-    return RunPredications(Run(source)) if Path(source).is_dir() else TablePredications(source)
+        return RunPredications(source) if triples is None else TablePredications(triples, source)
+    if triples is not None:
+        raise InputError("With a table of triples, the source must be the run folder that is to keep its index.")
+    return source if isinstance(source, Predications) else TablePredications(source)

@@ -10,24 +10,40 @@ from biomarker_miner.indirect.predications.space import PredicationSpace
 from biomarker_miner.records import Array
 
 SEARCHES = ("combined", "subspace", "maximum")
-SIGNALS = ("subspace", "like known answers", "answers of like concepts", "popularity")
-WEIGHTS = (0.9, 1.7, 0.5, 0.3)  # of SIGNALS; benchmarks/analogy.py fits them on its tuning split
+SIGNALS = (
+    "subspace",
+    "like known answers",
+    "answers of like concepts",
+    "popularity",
+    "shared bridges",
+    "telling traits",
+    "usual category",
+)
+WEIGHTS = (0.6, 1.1, 0.9, 0.5, 1.4, 4.0, 2.0)  # of SIGNALS; docs/analogy.md says how they were chosen
 _CLEAR = 4 * NOISE
 _STRAY = 0.02  # of all votes: among many paths, a few clear the noise by chance
 _MOST_PAIRS = 5_000
 _MOST_EXAMPLES = 12
+_IMAGINED_ANSWERS = 3  # that have each trait at the usual rate, so that a rare trait tells little
+_HALF_TRUSTED = 200  # known answers of a cue, at which its telling traits get half of their weight
 
 
 @dataclass(frozen=True)
 class Relation:
-    """A relation's known pairs and its patterns: two roles that reach one bridge, with their number of `pairs`."""
+    """A relation's known pairs and its patterns: two roles that reach one bridge, with their number of `pairs`.
+
+    `support` is how often each pair is stated, by default once.
+    """
 
     answers: Array
     cues: Array
     patterns: pd.DataFrame
+    support: Array | None = None
 
 
-def learn_relation(space: PredicationSpace, answers: Array, cues: Array, patterns: int = 5) -> Relation:
+def learn_relation(
+    space: PredicationSpace, answers: Array, cues: Array, patterns: int = 5, support: Array | None = None
+) -> Relation:
     """Each known pair votes for the two roles whose product is nearest to S(answer) ⊘ S(cue), if above chance."""
     first, second = np.triu_indices(len(space.roles), 1)  # exclusive or commutes, so their order is lost
     paths = space.role_vectors[first] ^ space.role_vectors[second]
@@ -38,7 +54,7 @@ def learn_relation(space: PredicationSpace, answers: Array, cues: Array, pattern
         near = similarities(products, np.arange(len(products)), paths)
         votes = np.bincount(near.argmax(axis=1)[near.max(axis=1) > _CLEAR], minlength=len(paths))
     table = pd.DataFrame({"first": first, "second": second, "pairs": votes})[votes > _STRAY * votes.sum()]
-    return Relation(answers, cues, table.sort_values("pairs", ascending=False, kind="stable").head(patterns))
+    return Relation(answers, cues, table.sort_values("pairs", ascending=False, kind="stable").head(patterns), support)
 
 
 def search(space: PredicationSpace, relation: Relation, cue: int, candidates: Array, method: str) -> Array:
@@ -66,8 +82,42 @@ def signals(space: PredicationSpace, relation: Relation, cue: int, candidates: A
     likeness = np.maximum(similarities(vectors, cues, vectors[[cue]])[:, 0], 0) * (cues != cue)
     of_like = np.bincount(relation.answers, likeness[places] ** 2, count)[candidates] ** 0.5
     along = np.maximum(search(space, relation, cue, candidates, "subspace"), 0)
-    popularity = np.bincount(relation.answers, minlength=count)[candidates]
-    return np.log1p(np.column_stack([along / _CLEAR, like_known / _CLEAR, of_like / _CLEAR, popularity]))
+    pairs = np.bincount(relation.answers, minlength=count)
+    strengths = [along / _CLEAR, like_known / _CLEAR, of_like / _CLEAR, pairs[candidates]]
+    strengths.append(_shared_bridges(space, cue)[candidates])
+    telling = _telling_traits(space, relation, cue)[candidates]
+    return np.column_stack([*np.log1p(strengths), telling, _usual_category(space, pairs > 0)[candidates]])
+
+
+def _shared_bridges(space: PredicationSpace, cue: int) -> Array:
+    """Each concept's ties to the cue's neighbours, which count by the share of their own ties that is the cue's."""
+    ties = space.profiles.ties
+    totals = ties.sum(axis=1)
+    return ties @ (ties[[cue]].toarray()[0] / np.where(totals > 0, totals, 1))
+
+
+def _telling_traits(space: PredicationSpace, relation: Relation, cue: int) -> Array:
+    """How much more a concept's traits are those of the cue's known answers than of all known answers.
+
+    It is negative for what mostly serves a companion of the cue, as a blood-pressure drug does in diabetes.
+    """
+    profiles, count = space.profiles, len(space.concepts)
+    support = np.ones(len(relation.cues)) if relation.support is None else relation.support
+    total, own = (np.bincount(relation.answers, part, count) for part in (support, support * (relation.cues == cue)))
+    if not (known := np.count_nonzero(own)):
+        return np.zeros(count)
+    any_cue = np.log1p(total)
+    this_cue = any_cue * own / np.where(total > 0, total, 1)
+    usual = this_cue.sum() / any_cue.sum()
+    rates = (this_cue @ profiles.has + _IMAGINED_ANSWERS * usual) / (any_cue @ profiles.has + _IMAGINED_ANSWERS)
+    telling = np.log(rates / usual) * (profiles.others != cue)
+    return np.arcsinh(profiles.weights @ telling) * known / (known + _HALF_TRUSTED)
+
+
+def _usual_category(space: PredicationSpace, is_answer: Array) -> Array:
+    """The logarithm of the share of known answers in each concept's category."""
+    categories, _ = pd.factorize(space.concepts["category"], use_na_sentinel=False)
+    return np.log((np.bincount(categories, is_answer) + 1) / (np.bincount(categories) + 1))[categories]
 
 
 def _examples(vectors: Array, known: Array) -> Array:

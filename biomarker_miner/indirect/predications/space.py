@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.predications.bits import bundle, elemental
@@ -14,6 +16,15 @@ UNDIRECTED = ("associated_with", "associates", "coexists_with", "compared_with",
 MAX_CONCEPTS = 300_000  # building takes 12 kB for each
 MAX_PREDICATES = 100  # pairs of them are searched
 _INVERSE = "~"
+
+
+class Profiles(NamedTuple):
+    """What the vectors encode, without their noise. A trait is a role with the concept at its other end."""
+
+    weights: sparse.csr_array  # concepts × traits, in rows of length 1
+    has: sparse.csr_array  # the same with ones
+    others: Array  # per trait
+    ties: sparse.csr_array  # concepts × concepts: the weight of their links in any role
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,21 @@ class PredicationSpace:
     def role_vectors(self) -> Array:
         return _role_vectors(self.roles)
 
+    @cached_property
+    def profiles(self) -> Profiles:
+        concept, role, other, weight = (self.links[name].to_numpy() for name in ("concept", "role", "other", "weight"))
+        count = len(self.concepts)
+        traits, columns = np.unique(role.astype(np.int64) * count + other, return_inverse=True)
+        lengths = np.sqrt(np.bincount(concept, weight**2, count))
+        unit = weight / np.where(lengths > 0, lengths, 1)[concept]
+        weights = sparse.csr_array((unit, (concept, columns)), (count, len(traits)))
+        has = sparse.csr_array((np.ones(len(concept)), (concept, columns)), weights.shape)
+        return Profiles(weights, has, traits % count, sparse.csr_array((weight, (concept, other)), (count, count)))
+
+    @cached_property
+    def _statements_by_subject(self) -> dict[Any, Any]:
+        return self.statements.groupby(["subject", "predicate"], sort=False).indices
+
     def links_of(self, concept: int) -> pd.DataFrame:
         first, stop = np.searchsorted(self.links["concept"].to_numpy(), [concept, concept + 1])
         return self.links.iloc[first:stop]
@@ -45,12 +71,11 @@ class PredicationSpace:
         return (other, name.removeprefix(_INVERSE), concept) if name.startswith(_INVERSE) else (concept, name, other)
 
     def stating(self, subject: int, predicate: str, target: int) -> pd.DataFrame:
-        subjects, objects = self.statements["subject"].to_numpy(), self.statements["object"].to_numpy()
-        joins = (subjects == subject) & (objects == target)
-        if predicate in UNDIRECTED:
-            joins |= (subjects == target) & (objects == subject)
-        found = self.statements[joins]
-        return found[found["predicate"] == predicate]
+        objects, found = self.statements["object"].to_numpy(), []
+        for first, second in {(subject, target), (target, subject) if predicate in UNDIRECTED else (subject, target)}:
+            rows = self._statements_by_subject.get((first, predicate), np.empty(0, int))
+            found.append(rows[objects[rows] == second])
+        return self.statements.iloc[np.sort(np.concatenate(found))]
 
 
 def inverse(role: str) -> str:
