@@ -12,9 +12,9 @@ import pandas as pd
 from reporting import table, write_report
 from scipy.stats import spearmanr
 
-from biomarker_miner.campaign.explanation import find_terms
 from biomarker_miner.campaign.indirect.neighbours import telling_terms
 from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.term_names import terms_named
 from biomarker_miner.content.blocks import unit_rows
 from biomarker_miner.indirect.random_indexing.space import index_documents, index_reflectively
 from biomarker_miner.indirect.random_indexing.weights import weigh_terms
@@ -38,7 +38,7 @@ def main(shared: Path, run: Run) -> None:
     matrix, telling = weights.matrix, telling_terms(run, weights)
 
     rated = pd.read_csv(shared / "data/annotated/umnsrs-relatedness.txt", sep="\t", names=["a", "b", "rating"])
-    rows = {name: find_terms(run, name) for name in sorted({*rated["a"], *rated["b"]})}
+    rows = terms_named(run, sorted({*rated["a"], *rated["b"]}))
     rows = {name: found for name, found in rows.items() if weights.occurrences[found].sum() >= LEAST_OCCURRENCES}
     pairs = rated[rated["a"].isin(rows) & rated["b"].isin(rows)]
     first, second = (pd.Index(list(rows)).get_indexer(pairs[side]) for side in "ab")

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.campaign.tables import evidence_table
+from biomarker_miner.campaign.term_names import terms_named
 from biomarker_miner.lexicon.diseases import did_you_mean
 from biomarker_miner.matching.index import LEAST_OCCURRENCES
 from biomarker_miner.ranking.candidates import PART
@@ -16,7 +16,6 @@ from biomarker_miner.ranking.feedback import VERDICTS
 from biomarker_miner.ranking.ranker import START
 from biomarker_miner.ranking.signals import MEANINGS
 from biomarker_miner.ranking.tallies import agreement
-from biomarker_miner.text.keys import name_keys
 
 _SENTENCES = 3
 _NUMBERS = ("rank", "confidence", "infocodex_confidence", "documents", "supporting", "contradicting")
@@ -44,12 +43,12 @@ class Explanation:
 def explain(run: Run | Path | str, term: str) -> list[Explanation]:
     """An explanation for each of the run's diseases, and each thing that the term can mean."""
     run = run if isinstance(run, Run) else Run(run)
-    diseases, rows = [disease["name"] for disease in run.manifest["diseases"]], find_terms(run, term)
-    if not len(rows):
+    diseases, rows = [disease["name"] for disease in run.manifest["diseases"]], terms_named(run, [term])[term]
+    if not rows:
         return [Explanation(*_absent(run, term, disease)) for disease in diseases]
     candidates = run.discovery.candidates
     explanations = []
-    for row in rows.tolist():
+    for row in rows:
         name, identifier = run.terms["name"].iat[row], run.terms["concept_id"].iat[row]
         for number, disease in enumerate(diseases):
             ranked = candidates[(candidates["term"] == row) & (candidates["object"] == disease)]
@@ -57,19 +56,6 @@ def explain(run: Run | Path | str, term: str) -> list[Explanation]:
             if ranked.empty:
                 explanations.append(Explanation(name, identifier, disease, *why_no_candidate(run, row, number)))
     return explanations
-
-
-def find_terms(run: Run, term: str) -> np.ndarray:
-    """The rows of the run's terms that a name or identifier means."""
-    terms = run.terms
-    meant = [run.lexicon.concept(row) for row in run.lexicon.resolve(term)]
-    found = np.zeros(len(terms), bool) if meant else (terms["concept_id"] == term.strip()).to_numpy()
-    for concept in meant:
-        found = found | ((terms["concept_id"] == concept["concept_id"]) & (terms["form"] == concept["form"])).to_numpy()
-    if found.any():
-        return np.flatnonzero(found)
-    unlisted = terms[(terms["concept"] < 0) | (terms["form"] != "")]  # unknown and coined terms go by their spelling
-    return unlisted.index[name_keys(unlisted["name"].tolist()) == name_keys([term])[0]].to_numpy()
 
 
 def why_no_candidate(run: Run, row: int, disease: int) -> tuple[str, str]:

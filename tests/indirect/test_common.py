@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from biomarker_miner import InputError, Run, run_campaign
-from biomarker_miner.campaign.indirect.common import cite, kept_index, resolve_term, terms_named, with_subtypes
+from biomarker_miner.campaign.indirect.common import cite, kept_index, resolve_term, with_subtypes
+from biomarker_miner.campaign.term_names import terms_named
 
 
 def test_a_term_is_found_by_any_synonym_or_names_are_suggested(finished_run):

@@ -1,11 +1,12 @@
 """What every indirect method needs of a run: its terms by name, a kept index, and documents to cite."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
 from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.term_names import terms_named
 from biomarker_miner.corpus.columns import title_of
 from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.diseases import did_you_mean
@@ -13,26 +14,6 @@ from biomarker_miner.records import Array
 from biomarker_miner.storage import load_stage, read_manifest
 from biomarker_miner.storage.revising import revise_run
 from biomarker_miner.storage.stages import Stage, save_stage
-from biomarker_miner.text.keys import name_keys
-
-
-def terms_named(run: Run, names: Iterable[str]) -> dict[str, list[int]]:
-    """The rows of the run's terms that each name or identifier means, in one pass for any number of names."""
-    terms, lexicon = run.terms, run.lexicon
-    meant = {name: [lexicon.concept(row) for row in lexicon.resolve(name)] for name in dict.fromkeys(names)}
-    keys = {
-        name: [(concept["concept_id"], concept["form"]) for concept in concepts] or [(name.strip(), "")]
-        for name, concepts in meant.items()
-    }
-    listed = terms[terms["concept_id"].isin({key[0] for some in keys.values() for key in some})]
-    rows = listed.groupby(["concept_id", "form"], sort=False).groups
-    found = {name: sorted({int(row) for key in some for row in rows.get(key, ())}) for name, some in keys.items()}
-    if missing := [name for name in found if not found[name]]:
-        unlisted = terms[(terms["concept"] < 0) | (terms["form"] != "")]  # unknown and coined terms go by spelling
-        spellings = name_keys(unlisted["name"].tolist())
-        for name, key in zip(missing, name_keys(missing), strict=True):
-            found[name] = unlisted.index[spellings == key].tolist()
-    return found
 
 
 def resolve_term(run: Run, name: str) -> Array:

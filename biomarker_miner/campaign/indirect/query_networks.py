@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from biomarker_miner.campaign.indirect.common import terms_named
 from biomarker_miner.campaign.indirect.query_index import QueryIndex
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.campaign.tables import best_candidates
+from biomarker_miner.campaign.term_names import terms_named
 from biomarker_miner.corpus.tables import read_table, spelling_key
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.probabilities.counting import Variable
