@@ -98,7 +98,7 @@ def hidden_pairs(space: PredicationSpace, predicate: str) -> Recall:
 
 def recall_of(space: PredicationSpace, predicate: str, hidden: pd.DataFrame) -> Recall:
     recall, relation = Recall(space), relation_for(space, predicate, hidden["object"].iloc[0])
-    usual = usual_answers(space, relation)
+    usual = usual_answers(space, predicate, relation)
     for cue, pairs in hidden.groupby("object"):
         recall.add(relation, cue, np.setdiff1d(usual, relation.answers[relation.cues == cue]), pairs["subject"])
     return recall
@@ -117,7 +117,7 @@ def listed_pairs(
         cue = int(max(named, key=lambda concept: len(space.links_of(concept))))
         relation = relation_for(space, predicate, cue)
         unwanted = np.union1d(family, stated_answers(space, predicate, family))
-        candidates = np.setdiff1d(usual_answers(space, relation, category), unwanted)
+        candidates = np.setdiff1d(usual_answers(space, predicate, relation, category), unwanted)
         if len(wanted := np.intersect1d(candidates, np.flatnonzero(names.isin(answers)))):
             recall.add(relation, cue, candidates, wanted)
     return recall

@@ -34,7 +34,8 @@ def analogy(source: Path, term: str, as_json: bool, **options: Any) -> None:
     if as_json:
         print_table(found.answers, as_json=True)
         return
-    print_table(found.patterns, title=f"Discovery patterns of {found.known_pairs:,} known pairs")
+    if len(found.patterns):
+        print_table(found.patterns, title=f"Discovery patterns of {found.known_pairs:,} known pairs")
     shown = found.answers.drop(columns=["concept_id", "bridges", "direct", *([] if options["known"] else ["known"])])
     shown["first bridge"] = found.answers["bridges"].map(_first_bridge)
     if found.answers["direct"].map(len).any():

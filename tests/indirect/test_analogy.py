@@ -7,6 +7,7 @@ import pyarrow as pa
 import pytest
 from click.testing import CliRunner
 
+from biomarker_miner import run_campaign
 from biomarker_miner.campaign.indirect.analogy import analogy, relation_for
 from biomarker_miner.campaign.indirect.analogy_sources import open_predications
 from biomarker_miner.cli.analogy import analogy as analogy_command
@@ -161,6 +162,51 @@ def test_a_companions_drug_has_traits_that_tell_against_it_and_direct_statements
     direct = analogy(path, "diabetes").answers.set_index("term")["direct"]
     assert [(step["predicate"], step["evidence"][0]["id"]) for step in direct["pressure 5"]] == [("causes", "line 26")]
     assert direct["sugar 5"] == []
+
+
+def test_what_is_measured_rather_than_given_is_no_treatment(tmp_path):
+    rows = [f"{name},chemical,treats,gout,disease" for name in ("readout", "vitamin")]
+    rows += [f"pill {number},drug,stimulates,readout,chemical" for number in range(7)]
+    rows += [f"pill {number},drug,inhibits,pill 9,drug" for number in range(7)]
+    rows += ["pill 0,drug,stimulates,vitamin,chemical", "pill 0,drug,treats,acne,disease"]
+    header = "subject,subject_category,predicate,object,object_category"
+    (path := tmp_path / "triples.csv").write_text("\n".join([header, *rows]), encoding="utf-8")
+    listed = set(analogy(path, "acne").answers["term"])
+    assert {"vitamin", "pill 9"} <= listed and "readout" not in listed
+    assert set(analogy(path, "acne", category="Chemicals").answers["term"]) == {"readout", "vitamin"}
+
+
+def test_all_answers_are_explained_as_the_first_are_and_in_one_fetch(export, monkeypatch):
+    source, fetches = open_predications(export), []
+    first, quote = analogy(source, "T2DM", top=2).answers, source.quote
+    monkeypatch.setattr(source, "quote", lambda statements: fetches.append(statements) or quote(statements))
+    every = analogy(source, "T2DM", top=0).answers
+    assert every.head(2).equals(first) and len(every) == 12 and len(fetches) == 1
+
+
+def test_no_candidate_is_an_empty_answer_and_no_pattern_no_table(tmp_path):
+    (path := tmp_path / "triples.csv").write_text("subject,predicate,object\na,treats,b", encoding="utf-8")
+    assert analogy(path, "b").answers.empty
+    result = CliRunner().invoke(analogy_command, [str(path), "b"])
+    assert result.exit_code == 0 and "patterns" not in result.stdout
+
+
+def test_internal_sentences_are_announced_and_marked(tmp_path, write_documents, command, finished_run):
+    def papers(name, abstract):
+        rows = [
+            {"id": f"{name}-{number}", "title": f"Study {name} {number}", "abstract": abstract} for number in range(12)
+        ]
+        return write_documents(tmp_path / f"{name}.jsonl", rows)
+
+    public = papers("open", "Metformin ameliorated obesity. Leptin causes obesity.")
+    inputs = [f"pubmed={public}", papers("own", "Pioglitazone reduced leptin.")]
+    folder = run_campaign(diseases=["obesity"], inputs=inputs, out=tmp_path / "run", workers=1).folder
+    shown, as_json = (command("analogy", folder, "obesity", *options) for options in ([], ["--json"]))
+    assert "CONFIDENTIAL" in shown.stderr and "CONFIDENTIAL" in as_json.stderr and "(internal)" in shown.stdout
+    steps = json.loads(as_json.stdout)["bridges"][0]["steps"]
+    assert [{quote["internal"] for quote in step["evidence"]} for step in steps] == [{True}, {False}]
+    folder = shutil.copytree(finished_run.folder, tmp_path / "public")
+    assert "CONFIDENTIAL" not in command("analogy", folder, "obesity", "--may", "mark").stderr
 
 
 def test_the_command_prints_bridges(export):

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.campaign.indirect.analogy_explanations import explain
 from biomarker_miner.campaign.indirect.analogy_sources import Predications, RunPredications, open_predications
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.campaign.sharing import CONFIDENTIAL_NOTICE, is_confidential
 from biomarker_miner.errors import InputError
-from biomarker_miner.indirect.predications.search import SEARCHES, Relation, bridges, learn_relation
+from biomarker_miner.indirect.predications.search import SEARCHES, Relation, learn_relation
 from biomarker_miner.indirect.predications.search import search as score_candidates
 from biomarker_miner.indirect.predications.space import PredicationSpace, inverse
 from biomarker_miner.indirect.predications.triples import predicate_key
@@ -21,7 +21,7 @@ from biomarker_miner.storage.run_folder import Notify
 # The first of these that the predications have stands for the question.
 _QUESTIONS = {"treat": ("treats",), "mark": ("marks", "biomarkerfor", "associated_with", "associates")}
 _USUAL_SHARE = 0.1  # of the known answers, for a category to be searched
-_BRIDGES, _QUOTED = 3, 3
+_MEASURED_PER_TREATING = 3  # statements, above which a chemical is a readout
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,8 @@ def analogy(
     if relation.patterns.empty and search != "combined":
         raise InputError(f"The known pairs of {predicate!r} share no discovery pattern. Use the combined search.")
     stated = stated_answers(space, predicate, family)
-    candidates = np.setdiff1d(usual_answers(space, relation, category), family if known else np.union1d(family, stated))
+    searched = usual_answers(space, predicate, relation, category)
+    candidates = np.setdiff1d(searched, family if known else np.union1d(family, stated))
     scores = score_candidates(space, relation, cue, candidates, search)
     order = np.argsort(-scores, kind="stable")[: top or None]
     best = candidates[order]
@@ -77,10 +78,10 @@ def analogy(
         answers["documents_with_both"] = opened.documents_with(family, best)
         if is_confidential(opened.run.metadata):
             notify(CONFIDENTIAL_NOTICE)
-    explained = [_explain(opened, relation, cue, answer) for answer in best.tolist()]
+    explained, direct = explain(opened, relation, cue, best)
     answers["via"] = pd.Series([[bridge["term"] for bridge in found] for found in explained], dtype=object)
     answers["bridges"] = pd.Series(explained, dtype=object)
-    answers["direct"] = pd.Series([_direct(opened, cue, answer) for answer in best.tolist()], dtype=object)
+    answers["direct"] = pd.Series(direct, dtype=object)
     names = np.array(space.roles, object)
     learned = relation.patterns.assign(**{end: names[relation.patterns[end]] for end in ("first", "second")})
     name = space.concepts["name"].iloc[cue]
@@ -116,40 +117,29 @@ def _categories(space: PredicationSpace) -> Array:
     return space.concepts["category"].to_numpy(object)
 
 
-def usual_answers(space: PredicationSpace, relation: Relation, category: str | None = None) -> Array:
+def usual_answers(space: PredicationSpace, predicate: str, relation: Relation, category: str | None = None) -> Array:
     categories = _categories(space)
     if category is None:
         counts = pd.Series(categories[relation.answers]).value_counts()
         usual = counts.index[counts >= min(_USUAL_SHARE * counts.sum(), counts.max())]
-        return np.flatnonzero(np.isin(categories, usual))
-    if not len(rows := np.flatnonzero(categories == category.strip().casefold())):
+        searched = np.isin(categories, usual)
+        return np.flatnonzero(searched & ~_is_readout(space) if predicate == "treats" else searched)
+    asked = category.strip().casefold()
+    if not len(rows := np.flatnonzero(categories == (asked if asked in categories else asked.removesuffix("s")))):
         present = ", ".join(sorted(set(categories) - {""})) or "none"
         raise InputError(f"No concept has the category {category!r}. The categories here: {present}.")
     return rows
 
 
-def _explain(source: Predications, relation: Relation, cue: int, answer: int) -> list[dict[str, Any]]:
-    found = bridges(source.space, relation, cue, answer).head(_BRIDGES)
-    columns = (found[name].tolist() for name in ("other", "role_answer", "role_cue", "pattern"))
-    return [
-        {
-            "term": source.space.concepts["name"][other],
-            "pattern": pattern,
-            "steps": [_step(source, answer, first, other), _step(source, cue, second, other)],
-        }
-        for other, first, second, pattern in zip(*columns, strict=True)
-    ]
+def _is_readout(space: PredicationSpace) -> Array:
+    """The chemicals, drugs apart, that are measured rather than given.
 
+    "The drug raised HDL and reduced atherosclerosis" yields a false `treats`, so a few of those prove nothing.
+    """
 
-def _direct(source: Predications, cue: int, answer: int) -> list[dict[str, Any]]:
-    """What the source says of the two themselves, such as that the drug causes the disease."""
-    links = source.space.links_of(answer)
-    return [_step(source, answer, role, cue) for role in links["role"].to_numpy()[links["other"].to_numpy() == cue]]
+    def stated(end: str, *predicates: str) -> Array:
+        concepts = space.statements.loc[space.statements["predicate"].isin(predicates), end]
+        return np.bincount(concepts, minlength=len(space.concepts))
 
-
-def _step(source: Predications, concept: int, role: int, other: int) -> dict[str, Any]:
-    names = source.space.concepts["name"]
-    subject, predicate, target = source.space.predication(concept, role, other)
-    stating = source.space.stating(subject, predicate, target).drop_duplicates("document")
-    said = {"subject": names[subject], "predicate": predicate, "object": names[target]}
-    return said | {"documents": len(stating), "evidence": source.quote(stating.head(_QUOTED))}
+    measured = stated("object", "inhibits", "stimulates") + stated("subject", "marks")
+    return (_categories(space) == "chemical") & (measured > _MEASURED_PER_TREATING * (stated("subject", "treats") + 1))

@@ -49,7 +49,7 @@ def query(
     kind = None if target.quoted else _KINDS.get(target.text.lower())
     variables = _variables(index, conditions if kind else [*conditions, target], notify)
     if unusable := int((~index.postings.usable).sum()):
-        notify(f"{unusable:,} retracted papers and retraction notices are not counted.")
+        notify(f"Retracted papers and retraction notices, which are not counted: {unusable:,}.")
     if kind:
         return _marked(index, _likeliest(index, statement, kind, variables, network, documents, notify))
     if statement.infer:

@@ -126,11 +126,15 @@ def _examples(vectors: Array, known: Array) -> Array:
     return bundle(bounds, vectors, known, np.zeros_like(vectors[:1]), np.zeros_like(known), np.ones(len(known)))
 
 
-def bridges(space: PredicationSpace, relation: Relation, cue: int, answer: int) -> pd.DataFrame:
-    """The terms that both have a link to: `other`, `role_answer` and `role_cue`, those on a `pattern` first."""
-    shared = space.links_of(answer).merge(space.links_of(cue), on="other", suffixes=("_answer", "_cue"))
-    learned = set(zip(relation.patterns["first"], relation.patterns["second"], strict=True))
-    roles = zip(shared["role_answer"], shared["role_cue"], strict=True)
-    shared["pattern"] = [(min(pair), max(pair)) in learned for pair in roles]
+def bridges(space: PredicationSpace, relation: Relation, cue: int, answers: Array) -> pd.DataFrame:
+    """The terms linked to an answer and to the cue, those on a `pattern` first."""
+    links = space.links[space.links["concept"].isin(answers)].rename(columns={"concept": "answer"})
+    shared = links.merge(space.links_of(cue), on="other", suffixes=("_answer", "_cue"))
+    learned = np.zeros((len(space.roles),) * 2, bool)
+    learned[relation.patterns["first"], relation.patterns["second"]] = True
+    shared["pattern"] = (learned | learned.T)[shared["role_answer"], shared["role_cue"]]
     shared["weight"] = shared["weight_answer"] * shared["weight_cue"]
-    return shared.sort_values(["pattern", "weight"], ascending=False, kind="stable").drop_duplicates("other")
+    # The roles settle ties, so that an answer's bridges do not depend on which others are listed.
+    order = ["pattern", "weight", "role_answer", "other", "role_cue"]
+    best = shared.sort_values(order, ascending=[False, False, True, True, True]).drop_duplicates(["answer", "other"])
+    return best[["answer", "other", "role_answer", "role_cue", "pattern"]]

@@ -61,6 +61,10 @@ class PredicationSpace:
     def _statements_by_subject(self) -> dict[Any, Any]:
         return self.statements.groupby(["subject", "predicate"], sort=False).indices
 
+    @cached_property
+    def _objects(self) -> Array:
+        return self.statements["object"].to_numpy()
+
     def links_of(self, concept: int) -> pd.DataFrame:
         first, stop = np.searchsorted(self.links["concept"].to_numpy(), [concept, concept + 1])
         return self.links.iloc[first:stop]
@@ -70,12 +74,13 @@ class PredicationSpace:
         name = self.roles[role]
         return (other, name.removeprefix(_INVERSE), concept) if name.startswith(_INVERSE) else (concept, name, other)
 
-    def stating(self, subject: int, predicate: str, target: int) -> pd.DataFrame:
-        objects, found = self.statements["object"].to_numpy(), []
+    def stating(self, subject: int, predicate: str, target: int) -> Array:
+        """The rows of `statements` that say so."""
+        found = []
         for first, second in {(subject, target), (target, subject) if predicate in UNDIRECTED else (subject, target)}:
             rows = self._statements_by_subject.get((first, predicate), np.empty(0, int))
-            found.append(rows[objects[rows] == second])
-        return self.statements.iloc[np.sort(np.concatenate(found))]
+            found.append(rows[self._objects[rows] == second])
+        return np.sort(np.concatenate(found))
 
 
 def inverse(role: str) -> str:
