@@ -41,6 +41,7 @@ def runs(tmp_path_factory, write_documents):
     folder, early = tmp_path_factory.mktemp("connect"), papers(EARLY, 2000)
     odd = [
         {"id": "undated", "title": "Asthma and leptin in children"},
+        {"id": "lone", "title": "A first report of zorbatin in obesity", "year": 2003},
         {"id": "withdrawn", "title": "Leptin causes asthma", "year": 1999, "retracted": True},
     ]
     return [
@@ -71,7 +72,7 @@ def test_the_hidden_bridge_is_found_with_its_documents(runs):
 
 
 def test_later_documents_change_nothing_before_the_cut(runs):
-    alone, cut = connect(runs[0], "leptin", "asthma"), connect(runs[1], "leptin", "asthma", until=2000)
+    alone, cut = connect(runs[0], "leptin", "asthma"), connect(runs[1], "leptin", "asthma", until=2000.0)
     assert (cut.searched, cut.undated, cut.shared) == (120, 1, [])
     for table in ("path", "bridges", "topics", "cloud"):
         pd.testing.assert_frame_equal(getattr(alone, table), getattr(cut, table))
@@ -92,6 +93,7 @@ def test_a_known_link_is_called_so_and_retracted_papers_do_not_count(runs):
         ("Leptin", {}, "same concept"),
         ("asthma", {"until": 1900}, "dated 1900 or earlier"),
         ("TCF7L2", {"until": 2000}, "No document of 2000 or earlier names"),
+        ("zorbatin", {"until": 2004}, "up to 2004 it occurs fewer than 3 times"),
         ("asthma", {"topics": 0}, "1 to 100 topics"),
         ("BRCA1", {"until": 2000}, "No path joins"),
     ],

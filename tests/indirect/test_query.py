@@ -157,3 +157,7 @@ def test_names_need_quotes_only_where_they_are_ambiguous():
 def test_bad_queries_name_their_cause(run, sql, message):
     with pytest.raises(InputError, match=message):
         query(run, sql)
+
+
+def test_a_networks_description_cites_no_documents(run):
+    assert query_documents(run, query(run, "SHOW NETWORK candidates")).empty

@@ -19,7 +19,7 @@ from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.connections.network import Network, build_network
 from biomarker_miner.indirect.connections.paths import Step, document_cloud, shortest_path
 from biomarker_miner.indirect.connections.topics import Topics, bridging_concepts, fit_topics
-from biomarker_miner.matching.index import index_texts
+from biomarker_miner.matching.index import LEAST_OCCURRENCES, index_texts
 from biomarker_miner.parallel import Progress, no_progress
 from biomarker_miner.records import Array
 
@@ -62,16 +62,22 @@ def connect(
     if not 1 <= topics <= MOST_TOPICS:
         raise InputError(f"Ask for 1 to {MOST_TOPICS} topics, not {topics}.")
     run = run if isinstance(run, Run) else Run(run)
+    until = None if until is None else int(until)  # a year read from a DataFrame is often a float
     named = resolve_term(run, source), resolve_term(run, target)
     if len(np.intersect1d(*named)):
         raise InputError(f"{source!r} and {target!r} name the same concept. Give two different ones.")
-    name = "connect" if until is None else f"connect-until-{until:d}"
+    name = "connect" if until is None else f"connect-until-{until}"
     network = kept_index(run, name, Network, lambda: _build(run, until, progress))
 
     ends = _ends(run, network, named)
     sides = network.naming(ends[0]), network.naming(ends[1])
-    for term, side in zip((source, target), sides, strict=True):
+    for term, rows, side in zip((source, target), named, sides, strict=True):
         if not len(side):
+            if until is not None and not run.terms["known"].iloc[rows].any():
+                raise InputError(
+                    f"The lexicon lacks {term!r}, and up to {until} it occurs fewer than {LEAST_OCCURRENCES} times as "
+                    "an unknown term. Choose another term or a later year."
+                )
             scope = "that still stands" if until is None else f"of {until} or earlier"
             raise InputError(f"No document {scope} names {term!r}. Choose another term or a later year.")
     path = shortest_path(network, *ends)

@@ -60,7 +60,7 @@ def query(
 def query_documents(run: Run | Path | str, cells: pd.DataFrame) -> pd.DataFrame:
     """`id`, `year`, `source`, `internal` and `title` of the documents that these rows of an answer cite."""
     run = run if isinstance(run, Run) else Run(run)
-    wanted = list(dict.fromkeys(itertools.chain.from_iterable(cells["document_ids"])))
+    wanted = list(dict.fromkeys(itertools.chain.from_iterable(cells.get("document_ids", []))))
     return cite(run, pd.Index(run.metadata["id"].to_pandas()).get_indexer_for(wanted))
 
 
