@@ -14,10 +14,8 @@ from biomarker_miner import Run
 from biomarker_miner.campaign.indirect.common import with_subtypes
 from biomarker_miner.campaign.indirect.forecast_concepts import Concepts, sample_predications
 from biomarker_miner.indirect.forecasting.model import (
-    LEADING,
     fit_weights,
-    hold_back,
-    may_lead,
+    is_specific,
     open_terms,
     practice_cases,
     score,
@@ -53,17 +51,17 @@ class Trial:
             disease = concepts.rows(with_subtypes(run, np.array([term])))
             unlinked = open_terms(older, disease) & kind
             if (hits := newer.shared(disease)[unlinked] >= 2).sum() >= 10:
-                self.cases.append((older.signals(disease)[unlinked], hits, may_lead(older.terms)[unlinked]))
+                self.cases.append((older.signals(disease)[unlinked], hits, is_specific(older.terms)[unlinked]))
         (self.practice,) = practice_cases(older, [kind])
         self.columns = self.practice[0][0].columns
         self.swanson = [score(signals, None) for signals, _, _ in self.cases]
 
     def foresee(self, columns: Sequence[str]) -> list[np.ndarray]:
         weights = fit_weights([(signals[columns], linked) for signals, linked in self.practice])
-        return [hold_back(score(signals, weights), allowed) for signals, _, allowed in self.cases]
+        return [score(signals, weights) for signals, _, _ in self.cases]
 
     def judge(self, scores: list[np.ndarray]) -> np.ndarray:
-        """Means of: average precision on all terms, the same on those that may lead, and hits in their first rows."""
+        """Means of: average precision on all terms, the same on the specific ones, and hits in their first rows."""
         figures = []
         for values, (_, hits, allowed) in zip(scores, self.cases, strict=True):
             first = hits[allowed][np.argsort(-values[allowed], kind="stable")[:SHOWN]]
@@ -95,12 +93,12 @@ def main() -> None:
     write_report(
         "forecast",
         "Forecast",
-        "A run on the abstracts is named after SHARED. Those below a PMID rank the molecules that they never name with "
-        "a disease or its subtypes; a hit shares two later abstracts with it. The signals were chosen with these "
-        "diseases and the middle cut in view. Names were matched on the whole corpus.",
+        "RUN is any run on the abstracts. Those below a PMID rank the molecules that they never name with "
+        "a disease or its subtypes; a hit shares two later abstracts with it. The method was chosen with these "
+        "diseases and cuts in view. Names were matched on the whole corpus.",
         "Each cell sets the forecast against Swanson's count of linking terms on the same candidates. The whole list "
-        f"is that of `--top 0`. Its first {LEADING} rows, and so the default {SHOWN}, hold only specific terms: no "
-        "class words, drugs or materials. MAP is mean average precision.",
+        "is that of `--top 0`. Any other `--top` lists only the specific terms: no class words, drugs or materials. "
+        "MAP is mean average precision.",
         table(
             ("Cut", "Diseases", "Whole list, MAP", "Specific terms, MAP", f"Default list, hits in {SHOWN}"),
             [trial.lists() for trial in trials],

@@ -12,7 +12,13 @@ _PATHS_SHOWN = 3
 
 @click.command()
 @click.argument("run", type=click.Path(path_type=Path))
-@click.option("--top", type=int, default=25, show_default=True, help="Rows per disease and relationship; 0 gives all.")
+@click.option(
+    "--top",
+    type=int,
+    default=25,
+    show_default=True,
+    help="Rows per disease and relationship, without class words, drugs and materials; 0 gives all, with them.",
+)
 @click.option("--publish", is_flag=True, help="Also add it to the workbook, the report and the review app.")
 @json_option
 def forecast(run: Path, top: int, publish: bool, as_json: bool) -> None:

@@ -14,8 +14,8 @@ Lines = list[tuple[str, str]]
 FORECAST_NOTE = (
     "These terms are not findings: no document of this run ties them to the disease. They are ranked by the concepts "
     "that both are named with, which Via lists. Two quotations lead from the disease over the first of those to the "
-    "term. The score orders one list, and the documents counted are those that name the term. Class words, "
-    "drugs and materials are held back from the head of each list."
+    "term. The score orders one list, and the documents counted are those that name the term. Unless all "
+    "rows were asked for, class words, drugs and materials are left out."
 )
 CONFIDENTIAL_NOTE = (
     "This holds text from internal documents. Rows and sentences that come from one are marked. "

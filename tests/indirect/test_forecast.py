@@ -9,7 +9,7 @@ from scipy import sparse
 from biomarker_miner import InputError, forecast, run_campaign
 from biomarker_miner.campaign.indirect import forecast_concepts
 from biomarker_miner.indirect.forecasting.methods import Analogies
-from biomarker_miner.indirect.forecasting.model import LEADING, bridges, fit_weights, hold_back, practice_cases
+from biomarker_miner.indirect.forecasting.model import bridges, fit_weights, practice_cases
 from biomarker_miner.indirect.forecasting.signals import Literature
 from biomarker_miner.indirect.forecasting.timeline import oldest_first
 from biomarker_miner.records import Taxonomy
@@ -53,20 +53,12 @@ def test_only_a_term_that_is_joined_indirectly_is_foreseen(tmp_path, write_docum
     assert "in the brain" in command("forecast", run.folder).stdout
 
 
-def test_class_words_and_materials_follow_the_specific_terms_in_one_list(tmp_path, write_documents):
+def test_the_short_list_is_the_whole_without_class_words_and_materials(tmp_path, write_documents):
     others = ["Leptin acts on cytokines and periostin.", "We found leptin and periostin in wastewater."]
     run = campaign(tmp_path, write_documents, [*TEXTS, *others])
-    whole = forecast(run, top=0).query("relationship == 'BiomarkerFor'")
-    assert set(whole["term"][2:]) == {"cytokines", "wastewater"}
-    assert whole["score"].is_monotonic_decreasing
-    assert forecast(run, top=3).query("relationship == 'BiomarkerFor'").equals(whole.head(3))
-
-
-def test_terms_are_held_back_from_the_leading_rows_only():
-    scores = -np.arange(LEADING + 10.0)
-    order = np.argsort(-hold_back(scores, scores < -1)).tolist()
-    assert order == [*range(2, LEADING + 2), 0, 1, *range(LEADING + 2, LEADING + 10)]
-    assert hold_back(scores, scores > 0).tolist() == scores.tolist()
+    whole, short = (forecast(run, top).set_index("term")["score"] for top in (0, 25))
+    assert len(short) > 1
+    assert short.equals(whole.drop(["cytokines", "wastewater"]))
 
 
 def test_a_slice_of_time_knows_nothing_of_later_documents():
@@ -118,10 +110,10 @@ def test_a_corpus_of_one_disease_is_told_the_remedy(tmp_path, write_documents):
         forecast(campaign(tmp_path, write_documents, TEXTS[:1]))
 
 
-def test_weights_are_learned_from_the_newer_half():
+def test_weights_are_learned_from_the_newest_documents():
     random = np.random.default_rng(0)
     presence = random.random((330, 2000)) < 0.01
-    presence[180:, 1000:] = False  # no drug is named again
+    presence[180:, 1500:] = False  # no drug is named again
     rows = np.arange(330)
     known = literature(presence, category=np.where(rows < 30, "disease", "gene"), is_drug=rows >= 180)
     (cases,) = practice_cases(known, [rows >= 30])

@@ -15,8 +15,7 @@ from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.forecasting.model import (
     bridges,
     fit_weights,
-    hold_back,
-    may_lead,
+    is_specific,
     open_terms,
     practice_cases,
     score,
@@ -29,7 +28,7 @@ _MOST_ABOUT_THE_DISEASE = 0.6  # of the documents
 
 
 def forecast(run: Run | Path | str, top: int = 25, *, notify: Callable[[str], None] = lambda _: None) -> pd.DataFrame:
-    """The best `top` per disease and relationship, or with 0 all. Class words and drugs lead no list.
+    """The best `top` specific terms per disease and relationship, or with 0 all, class words and drugs included.
 
     `via` names the bridging concepts, and `steps` quotes the documents that lead over the first of them to the term.
     """
@@ -76,8 +75,10 @@ def _foresee(concepts: Concepts, brief: Brief, weights: pd.DataFrame, top: int) 
     lists = []
     for relationship, kind in concepts.kinds.items():
         rows = np.flatnonzero(reachable & kind)
-        scores = hold_back(score(signals.iloc[rows], weights.get(relationship)), may_lead(about)[rows])
-        order = np.argsort(-scores, kind="stable")[: top or None]
+        scores = score(signals.iloc[rows], weights.get(relationship))
+        order = np.argsort(-scores, kind="stable")
+        if top:
+            order = order[is_specific(about)[rows[order]]][:top]
         rows, via = rows[order], bridges(literature, disease, rows[order], ~is_class & ~itself)
         table = about.loc[rows, _ABOUT].rename(columns={"name": "term"})
         table.insert(0, "rank", np.arange(1, len(rows) + 1))

@@ -14,8 +14,7 @@ LEAST_DOCUMENTS = 2
 _PRACTICE_DISEASES = 40
 _LEAST_LINKS = 100
 _BRIDGES = 3
-LEADING = 50  # rows of each list
-_GAP = 0.001  # between scores, so that rounding keeps them apart
+_OLDER = 0.75  # of the documents; a half is too unlike the whole for its weights to carry over
 
 Case = tuple[pd.DataFrame, Array]  # a disease's open terms: their signals, and whether a link followed
 
@@ -31,9 +30,9 @@ def standardised(signals: pd.DataFrame) -> pd.DataFrame:
 
 
 def practice_cases(literature: Literature, kinds: Sequence[Array]) -> list[list[Case]]:
-    """For each mask of terms, what the older half knew of its commonest diseases, and what the newer half linked."""
-    half, terms = literature.presence.shape[1] // 2, literature.terms
-    older, newer = literature.part(slice(half)), literature.part(slice(half, None))
+    """For each mask of terms, what older documents knew of their commonest diseases, and what the newest linked."""
+    cut, terms = int(literature.presence.shape[1] * _OLDER), literature.terms
+    older, newer = literature.part(slice(cut)), literature.part(slice(cut, None))
     usable = np.flatnonzero((terms["category"] == "disease") & ~terms["is_class"] & (older.frequency > 0))
     cases: list[list[Case]] = [[] for _ in kinds]
     for disease in usable[np.argsort(-older.frequency[usable], kind="stable")][:_PRACTICE_DISEASES, None]:
@@ -60,17 +59,9 @@ def score(signals: pd.DataFrame, weights: pd.Series | None) -> Array:
     return (standardised(signals)[weights.index] @ weights).to_numpy()
 
 
-def may_lead(terms: pd.DataFrame) -> Array:
+def is_specific(terms: pd.DataFrame) -> Array:
     """Class words, drugs and materials are often named with a disease later, but are no markers of it."""
     return ~(terms["is_class"] | terms["is_drug"]).to_numpy(bool)
-
-
-def hold_back(scores: Array, allowed: Array) -> Array:
-    """Lower all but the best LEADING allowed terms by one amount, just so far that those come first."""
-    order = np.argsort(-scores, kind="stable")
-    leads = np.isin(np.arange(len(scores)), order[allowed[order]][:LEADING])
-    excess = scores[~leads].max(initial=-np.inf) - scores[leads].min(initial=np.inf)
-    return scores - ~leads * (excess + _GAP) if excess >= 0 else scores
 
 
 def bridges(literature: Literature, disease: Array, rows: Array, telling: Array) -> list[list[int]]:
