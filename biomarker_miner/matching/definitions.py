@@ -70,12 +70,9 @@ def _described_by_long_form(
     sense, pair_row = expand(*(np.searchsorted(senses.span, span[rows], side) for side in ("left", "right")))
     definition, concept = rows[pair_row], senses.concept[sense]
 
-    token, pair = expand(definitions.long_first[definition], definitions.long_stop[definition])
-    word = tokens.words.folded[tokens.columns.word[token]]
-    keys = concept_word_keys(concept[pair], word["hash"])
-    shared = index.concept_words.take(np.searchsorted(index.concept_words, keys), mode="clip") == keys
-    weight = np.minimum(word["length"], 6)
-    likeness = np.bincount(pair, weight * shared, len(sense)) / np.maximum(np.bincount(pair, weight, len(sense)), 1)
+    likeness = likeness_to(
+        tokens, definitions.long_first[definition], definitions.long_stop[definition], concept, index
+    )
 
     # Few other things are abbreviated like a long approved symbol by chance.
     size = tokens.columns.end[definitions.short_stop - 1] - tokens.columns.start[definitions.short_first]
@@ -86,6 +83,16 @@ def _described_by_long_form(
     best = best[first_of_each(definition[best])]
     best = best[likeness[best] >= _LEAST_LIKENESS]
     return definition[best], concept[best]
+
+
+def likeness_to(tokens: Tokens, first: Array, stop: Array, concept: Array, index: NameIndex) -> Array:
+    """The share of each long form's letters that lie in words from the names of a concept that has a symbol."""
+    token, row = expand(first, stop)
+    word = tokens.words.folded[tokens.columns.word[token]]
+    keys = concept_word_keys(concept[row], word["hash"])
+    shared = index.concept_words.take(np.searchsorted(index.concept_words, keys), mode="clip") == keys
+    weight = np.minimum(word["length"], 6)
+    return np.bincount(row, weight * shared, len(first)) / np.maximum(np.bincount(row, weight, len(first)), 1)
 
 
 def _uses(tokens: Tokens, definitions: Definitions, terms: Array, spans: Array, owner: Array) -> Array:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from biomarker_miner.lexicon.lookup import Lexicon
+from biomarker_miner.matching.definitions import likeness_to
 from biomarker_miner.matching.names import find_names
 from biomarker_miner.matching.senses import choose_senses
 from biomarker_miner.matching.spans import Rule, make_spans, without_overlaps
@@ -45,6 +46,7 @@ class Rewording(NamedTuple):
     end: int
     name: str
     rule: Rule
+    long_form: tuple[int, int] = (0, 0)  # the characters that `name` abbreviates, if it does
 
 
 def find_reworded(tokens: Tokens, spans: Array, category: Array, languages: Array, lexicon: Lexicon) -> Array:
@@ -55,7 +57,15 @@ def find_reworded(tokens: Tokens, spans: Array, category: Array, languages: Arra
     first, stop = np.searchsorted(tokens.columns.start, starts), np.searchsorted(tokens.columns.start, ends)
     terms = whole_names([r.name for r in rewordings], languages[tokens.owners(first)], lexicon)
     rules = np.array([r.rule for r in rewordings], np.uint8)
-    return without_overlaps(make_spans(first, stop, terms, rules).compress(terms >= 0))
+    fitting = (terms >= 0) & ~_contradicted(tokens, rewordings, terms, lexicon)
+    return without_overlaps(make_spans(first, stop, terms, rules).compress(fitting))
+
+
+def _contradicted(tokens: Tokens, rewordings: list[Rewording], terms: Array, lexicon: Lexicon) -> Array:
+    """A short form and a letter may spell a symbol by chance: "chimeric antigen receptor (CAR) T" is not CART."""
+    edges = np.array([r.long_form for r in rewordings], np.int32).reshape(-1, 2)
+    first, stop = np.searchsorted(tokens.columns.start, edges.T)
+    return (stop > first) & (likeness_to(tokens, first, stop, terms, lexicon.index) == 0)
 
 
 def whole_names(texts: list[str], languages: Array, lexicon: Lexicon) -> Array:
@@ -140,12 +150,12 @@ def _bracketed(text: str, start: int, end: int) -> Iterator[Rewording]:
     """As in "interleukin (IL)-6"."""
     if found := _BRACKETED.match(text, end):
         short, _, suffix = found.groups()
-        names = [f"{text[start:end]} {suffix}", f"{short}-{suffix}"]
-        for name in names:
-            yield Rewording(start, found.end(), name, Rule.REWORDED)
-        for member in _suffix_list(names[1] + text[found.end() : found.end() + 80], 0, len(names[1])):
-            shift = found.end() - len(names[1])
-            yield member._replace(start=member.start + shift, end=member.end + shift)
+        symbol = f"{short}-{suffix}"
+        yield Rewording(start, found.end(), f"{text[start:end]} {suffix}", Rule.REWORDED)
+        yield Rewording(start, found.end(), symbol, Rule.REWORDED, (start, end))
+        for member in _suffix_list(symbol + text[found.end() : found.end() + 80], 0, len(symbol)):
+            shift = found.end() - len(symbol)
+            yield member._replace(start=member.start + shift, end=member.end + shift, long_form=(start, end))
 
 
 def _of_the(text: str, start: int, end: int) -> Iterator[Rewording]:

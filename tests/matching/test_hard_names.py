@@ -27,6 +27,10 @@ CASES = [
     # symbols of other species, with prefixes and with mutations
     ("Rab32 and Pparg rose, and c-fos fell.", "RAB32 PPARG FOS", ""),
     ("Both hMSH2 and BRAFV600E were found.", "MSH2 BRAF", ""),
+    # a short form and a suffix that spell a symbol by chance
+    ("Chimeric antigen receptor (CAR) T cells were given. CAR-T therapy failed.", "MESH:D000076962", "CARTPT"),
+    ("They took medroxyprogesterone acetate (MPA) 2 days later. Leukotriene (LT) B rose.", "", "GBP4 LTB"),
+    ("Surfactant-associated protein (SP)-D and isocitrate dehydrogenase (IDH) 1 rose.", "SFTPD IDH1", ""),
     # coordinations
     ("IL-6, -8 and -10 were measured in plasma.", "IL6 CXCL8 IL10", ""),
     ("Interleukin (IL)-4, -5, and -13 rose.", "IL4 IL5 IL13", ""),
