@@ -10,14 +10,16 @@ import pandas as pd
 from biomarker_miner import read_documents
 from biomarker_miner.content.analysis import analyse, classify_terms
 from biomarker_miner.evaluation.baselines import simple_methods
-from biomarker_miner.evidence import find_evidence, study_kinds
+from biomarker_miner.evidence import study_kinds
 from biomarker_miner.lexicon.background import with_background
 from biomarker_miner.lexicon.diseases import resolve_disease
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.matching.index import index_texts
+from biomarker_miner.parallel import Workers
 from biomarker_miner.ranking.candidates import Comparison, compare, gather_findings
 from biomarker_miner.ranking.eligibility import eligible
 from biomarker_miner.ranking.profile import CorpusProfile, usable_documents
+from biomarker_miner.ranking.record import record_evidence
 from biomarker_miner.records import BIOMARKER
 
 CORPORA = ("many diseases", "one disease")
@@ -41,7 +43,7 @@ def read_gold(shared: Path, name: str) -> pd.DataFrame:
 
 def analysed(shared: Path, lexicon: Lexicon) -> CorpusProfile:
     documents = read_documents(shared / "data/pubmed", workers=2).documents
-    index = index_texts(documents["text"], lexicon, workers=2)
+    index = index_texts(documents["text"], lexicon, workers=Workers(2))
     content = analyse(index, lexicon.taxonomy, seed=0, workers=2)
     terms = with_background(classify_terms(index, content), lexicon)
     return CorpusProfile(documents, terms, index.mentions, content, usable_documents(documents), study_kinds(documents))
@@ -56,7 +58,8 @@ def cases(profile: CorpusProfile, gold: pd.DataFrame, lexicon: Lexicon, draws: i
     }
     masks = [np.isin(terms["concept"], disease.members) for disease in diseases.values()]
     broader = [np.isin(terms["concept"], disease.broader) for disease in diseases.values()]
-    evidence = find_evidence(profile.documents, profile.mentions, terms, masks, broader=broader, workers=2)
+    batches, size = profile.documents.to_batches(), len(profile.documents)
+    evidence = record_evidence(batches, size, profile.mentions, terms, masks, broader, Workers(2)).items
     for number, ((name, disease), is_disease) in enumerate(zip(diseases.items(), masks, strict=True)):
         symbols = gold["symbol"][gold["disease"] == name]
         judged = simple_methods(profile, (terms["concept"] == disease.concept).to_numpy(), is_gene)

@@ -10,8 +10,10 @@ import pyarrow as pa
 from biomarker_miner import read_documents
 from biomarker_miner.lexicon.background import ALL_DOCUMENTS
 from biomarker_miner.lexicon.lookup import Lexicon
-from biomarker_miner.matching.index import combine_shards, match_texts
+from biomarker_miner.matching.combining import combine_shards
+from biomarker_miner.matching.index import MATCHED_COLUMNS, match_documents
 from biomarker_miner.matching.shard import ShardMatches
+from biomarker_miner.parallel import Workers
 from biomarker_miner.text.keys import name_keys
 
 MODELS = Path(__file__).resolve().parent.parent / "models"
@@ -23,7 +25,8 @@ def main() -> None:
     parser.add_argument("shared", type=Path, help="the folder that holds data/pubmed")
     corpus = read_documents(parser.parse_args().shared / "data" / "pubmed", workers=2)
     lexicon = Lexicon()
-    shards = match_texts(corpus.documents["text"], lexicon, workers=2)
+    with Workers(2) as workers:
+        shards = list(match_documents(corpus.documents.select(MATCHED_COLUMNS).to_batches(), lexicon, workers))
     credit = f"# How many of {len(corpus):,} PubMed abstracts (NLM)"
     defining = f"{credit} define each short form as each concept. An empty concept stands for any other meaning."
     write(

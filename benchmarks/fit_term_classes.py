@@ -28,6 +28,7 @@ from biomarker_miner.matching.index import index_texts
 from biomarker_miner.matching.names import find_names
 from biomarker_miner.matching.resemblances import KnownNames
 from biomarker_miner.matching.spans import Rule, in_order, make_spans, owners
+from biomarker_miner.parallel import Workers
 from biomarker_miner.records import Array, Index
 from biomarker_miner.text.sentences import split_sentences
 from biomarker_miner.text.tokens import tokenise
@@ -66,7 +67,7 @@ class Observed:
 
 def read_index(shared: Path, lexicon: Lexicon) -> tuple[pa.ChunkedArray, Index]:
     texts = read_documents([shared / "data" / "pubmed", shared / "data" / "trials"], workers=2).documents["text"]
-    return texts, index_texts(texts, lexicon, workers=2)
+    return texts, index_texts(texts, lexicon, workers=Workers(2))
 
 
 def without(index: Index, hidden: np.ndarray) -> Index:

@@ -1,17 +1,36 @@
-"""Running one function over many shards, and telling the caller how far it has come."""
+"""Running tasks here, in worker processes or on a cluster, and telling the caller how far they have come."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, Self, TypeVar
 
-Shard = TypeVar("Shard")
+from biomarker_miner.errors import BiomarkerMinerError
+
 Result = TypeVar("Result")
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the steps done and the steps in all."""
 
+Notify = Callable[[str], None]
+"""Called with each notice for the user."""
+
+_AHEAD = 3  # tasks under way for each worker
+_WORKER_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    # glibc would hand each shard's arrays back to the system, and fault them in again for the next.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
+}
+
 
 def no_progress(stage: str, done: int, total: int) -> None:
+    """The default for callers that show nothing."""
+
+
+def no_notices(notice: str) -> None:
     """The default for callers that show nothing."""
 
 
@@ -19,13 +38,122 @@ def default_workers() -> int:
     return min(os.cpu_count() or 1, 8)
 
 
-def map_shards(function: Callable[[Shard], Result], shards: Iterable[Shard], workers: int) -> Iterator[Result]:
-    """Yield results in the order of the shards, so that the number of workers never changes a result."""
-    if workers <= 1:
-        return map(function, shards)
-    # joblib's workers start afresh on every platform, and need no `__main__` guard in a user's script.
-    from joblib import Parallel, delayed
+def release_memory() -> None:
+    """Hand back what a finished step freed. Arrow and NumPy allocate apart, and neither can reuse the other's."""
+    import pyarrow as pa
 
-    pool = Parallel(n_jobs=workers, return_as="generator", batch_size=1, max_nbytes=None)
-    results: Iterator[Result] = pool(delayed(function)(shard) for shard in shards)
-    return results
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
+
+
+@dataclass(frozen=True)
+class Task(Generic[Result]):
+    compute: Callable[[], Result]  # must survive pickling
+    effort: float  # tasks whose efforts add up to 1 repay the start of worker processes
+    inputs: tuple[Any, ...] = ()  # all that the result depends on, if it may be cached
+    public: bool = False  # whether it may leave the machine
+
+
+class Cache(Protocol):
+    def key(self, *inputs: Any) -> str: ...
+    def load(self, key: str, kind: type[Result]) -> Result | None: ...
+    def save(self, key: str, value: object) -> None: ...
+
+
+class Cluster(Protocol):
+    size: int
+
+    def submit(self, compute: Callable[[], Result]) -> Callable[[], Result]: ...
+
+
+@dataclass
+class _Job(Generic[Result]):
+    task: Task[Result]
+    key: str = ""  # to save the result under
+    wait: Callable[[], Result] | None = None  # None while nobody has taken it on
+
+
+class Workers:
+    """Where a stage's shards are computed. Processes start when there is enough to do, and end with the block."""
+
+    def __init__(self, count: int = 1, cache: Cache | None = None, cluster: Cluster | None = None) -> None:
+        self.count, self._cache, self._cluster = count, cache, cluster
+        self._pool: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.dismiss()
+
+    def dismiss(self) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+    def results(self, tasks: Iterable[Task[Result]], kind: type[Result]) -> Iterator[Result]:
+        """In the order of the tasks, so that neither workers nor the cache ever change a result."""
+        ahead = _AHEAD * max(self.count, self._cluster.size if self._cluster else 0)
+        jobs: deque[_Job[Result]] = deque()
+        effort = 0.0
+        for task in tasks:
+            jobs.append(self._hand_out(task, kind))
+            effort += 0 if jobs[-1].wait else task.effort
+            untaken = [job for job in jobs if not job.wait]
+            if self._pool or (self.count > 1 and effort >= 1 and len(untaken) > 1):
+                for job in untaken:
+                    job.wait = self._submit(job.task.compute)
+            if len(jobs) > ahead:
+                yield self._finish(jobs.popleft())
+        while jobs:
+            yield self._finish(jobs.popleft())
+
+    def _hand_out(self, task: Task[Result], kind: type[Result]) -> _Job[Result]:
+        key = self._cache.key(kind.__name__, *task.inputs) if self._cache and task.inputs else ""
+        if self._cache and key and (cached := self._cache.load(key, kind)) is not None:
+            return _Job(task, wait=lambda: cached)
+        return _Job(task, key, self._cluster.submit(task.compute) if self._cluster and task.public else None)
+
+    def _finish(self, job: _Job[Result]) -> Result:
+        result = (job.wait or job.task.compute)()
+        if self._cache and job.key:
+            self._cache.save(job.key, result)
+        return result
+
+    def _submit(self, compute: Callable[[], Result]) -> Callable[[], Result]:
+        # loky's processes start afresh on every platform, and need no `__main__` guard in a user's script.
+        from joblib.externals import loky
+
+        if not self._pool:
+            self._pool = loky.ProcessPoolExecutor(
+                self.count, initializer=_serve, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+            )
+
+        def surviving(step: Callable[..., Any], *arguments: Any) -> Any:
+            try:
+                return step(*arguments)
+            except loky.BrokenProcessPool as error:
+                raise BiomarkerMinerError(
+                    "A worker process was killed, perhaps for want of memory. Run the command again with fewer "
+                    "--workers."
+                ) from error
+
+        future = surviving(self._pool.submit, compute)
+        return lambda: surviving(future.result)
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive one that was killed."""
+    import signal
+    import threading
+
+    import psutil
+
+    def end_with_parent() -> None:
+        try:
+            psutil.Process(parent).wait()
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()

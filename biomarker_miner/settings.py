@@ -92,6 +92,7 @@ class Settings(_Strict):
     until: int | None = Field(None, ge=1800, le=2200)
     seed: int = Field(0, ge=0, lt=2**32)
     workers: int = Field(default_factory=default_workers, ge=1)
+    scheduler: str | None = Field(None, min_length=1)
     cache: bool = True
 
     @classmethod

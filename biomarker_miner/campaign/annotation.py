@@ -11,13 +11,14 @@ import pyarrow as pa
 
 from biomarker_miner.campaign.documents import Inputs, read_documents
 from biomarker_miner.corpus import Corpus
-from biomarker_miner.evidence import find_evidence
+from biomarker_miner.corpus.shards import BATCH_DOCUMENTS
 from biomarker_miner.lexicon.diseases import Disease, resolve_disease
 from biomarker_miner.lexicon.extend.folders import open_lexicon
 from biomarker_miner.matching.index import index_texts
 from biomarker_miner.matching.spans import Rule
 from biomarker_miner.matching.terms import cross_references
-from biomarker_miner.parallel import Progress, no_progress
+from biomarker_miner.parallel import Progress, Workers, no_progress
+from biomarker_miner.ranking.record import JUDGED_COLUMNS, record_evidence
 from biomarker_miner.records import SPECIES, Index
 
 _TERM_FIELDS = ["concept_id", "form", "name", "symbol", "category"]
@@ -40,7 +41,9 @@ def annotate(
     typed = [diseases] if isinstance(diseases, str) else dict.fromkeys(diseases)
     resolved = [resolve_disease(name, opened) for name in typed]
     corpus = inputs if isinstance(inputs, Corpus) else read_documents(inputs, workers=workers, progress=progress)
-    index = index_texts(corpus.documents["text"], opened, workers=workers, progress=progress)
+    with Workers(workers) as pool:
+        index = index_texts(corpus.documents["text"], opened, workers=pool, progress=progress)
+        evidence = _by_document(_evidence(corpus, index, resolved, pool, progress), len(corpus)) if resolved else None
     mentions = index.mentions[index.terms["known"].to_numpy()[index.mentions.term]]
     mentioned = index.terms.iloc[np.unique(mentions.term)]
     described = pa.Table.from_pandas(mentioned[_TERM_FIELDS], preserve_index=False)
@@ -51,7 +54,6 @@ def annotate(
     table = np.column_stack(
         [mentions.start, mentions.end, mentions.sentence, mentions.term, mentions.rule, mentions.species]
     )
-    evidence = _evidence(corpus, index, resolved, workers, progress) if resolved else None
     for row, (identifier, cell) in enumerate(zip(corpus.documents["id"], corpus.documents["text"], strict=True)):
         text = cell.as_py()
         found = [
@@ -68,31 +70,31 @@ def annotate(
         ]
         record = {"id": identifier.as_py(), "text": text, "mentions": found}
         if evidence is not None:
-            record["evidence"] = [
-                item | {"sentence": text[item["sentence_start"] : item["sentence_end"]]} for item in next(evidence)
-            ]
+            record["evidence"] = next(evidence)
         yield record
 
 
-def _evidence(
-    corpus: Corpus, index: Index, diseases: list[Disease], workers: int, progress: Progress
-) -> Iterator[list[dict[str, Any]]]:
-    """The items of each document in turn."""
+def _evidence(corpus: Corpus, index: Index, diseases: list[Disease], workers: Workers, progress: Progress) -> pa.Table:
     concepts = index.terms["concept"]
-    items = find_evidence(
-        corpus.documents,
+    items = record_evidence(
+        corpus.documents.select(JUDGED_COLUMNS).to_batches(BATCH_DOCUMENTS),
+        len(corpus),
         index.mentions,
         index.terms,
         [np.isin(concepts, disease.members) for disease in diseases],
-        broader=[np.isin(concepts, disease.broader) for disease in diseases],
-        workers=workers,
-        progress=progress,
-    )
+        [np.isin(concepts, disease.broader) for disease in diseases],
+        workers,
+        progress,
+    ).items
     items = items[index.terms["known"].to_numpy()[items["term"]]].sort_values("document", kind="stable")
     described = index.terms[["concept_id", "name", "symbol"]].iloc[items["term"]].set_axis(items.index)
     described["object"] = np.array([disease.name for disease in diseases], object)[items["disease"]]
-    shown = items.drop(columns=["disease", "document", "term"]).rename(columns={"sentence": "sentence_number"})
+    shown = items.drop(columns=["disease", "term"]).rename(columns={"sentence": "sentence_number", "text": "sentence"})
     shown["strength"] = shown["strength"].astype(float).round(3)
-    table = pa.Table.from_pandas(pd.concat([described, shown], axis=1), preserve_index=False)
-    for first, stop in pairwise(np.searchsorted(items["document"], np.arange(len(corpus) + 1))):
-        yield table[first:stop].to_pylist()
+    return pa.Table.from_pandas(pd.concat([described, shown], axis=1), preserve_index=False)
+
+
+def _by_document(items: pa.Table, documents: int) -> Iterator[list[dict[str, Any]]]:
+    shown = items.drop_columns("document")
+    for first, stop in pairwise(np.searchsorted(items["document"].to_numpy(), np.arange(documents + 1))):
+        yield shown[first:stop].to_pylist()

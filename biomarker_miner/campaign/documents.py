@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from biomarker_miner.corpus import Corpus, Input, read_corpus
+from biomarker_miner.corpus import Corpus, Counts, Input, read_corpus
 from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.tables import BUILT
 from biomarker_miner.parallel import Progress, no_progress
@@ -32,6 +32,10 @@ def read_documents(
         public_sources=public_sources,
         progress=progress,
     )
+    return flag_retracted(corpus)
+
+
+def flag_retracted(corpus: Corpus) -> Corpus:
     table = corpus.documents
     listed = pc.is_in(table["id"], pa.array(np.load(BUILT / "retracted.npy")).cast(pa.string()))
     listed = pc.and_(listed, pc.equal(table["registry"], "pubmed").fill_null(False))
@@ -39,8 +43,7 @@ def read_documents(
     return replace(corpus, documents=table.set_column(place, "retracted", pc.or_(table["retracted"], listed)))
 
 
-def describe_counts(corpus: Corpus) -> str:
-    counts = corpus.counts
+def describe_counts(counts: Counts) -> str:
     return (
         f"Read {counts.read:,} records: {counts.kept:,} kept, {counts.merged:,} merged, {counts.rejected:,} rejected."
     )

@@ -13,7 +13,7 @@ from scipy import sparse
 from biomarker_miner.campaign.briefing import Briefing, resolve_diseases
 from biomarker_miner.campaign.discovery import Discovery, discover
 from biomarker_miner.campaign.judgements import verdict_log
-from biomarker_miner.campaign.study import Study
+from biomarker_miner.campaign.study import Study, load_listing
 from biomarker_miner.campaign.tables import best_candidates, best_needles, candidate_table
 from biomarker_miner.content.analysis import Content
 from biomarker_miner.content.similarity import nearest_documents
@@ -30,8 +30,6 @@ from biomarker_miner.records import Array, Index
 from biomarker_miner.settings import Settings
 from biomarker_miner.storage import load_stage, read_manifest
 from biomarker_miner.storage.verdicts import VerdictLog
-
-_BULKY = ("text", "mesh", "sections", "origins", "conditions", "publication_types")
 
 
 def cache_beside(run_folder: Path) -> Path:
@@ -104,7 +102,7 @@ class Run:
 
     @cached_property
     def _listing(self) -> Corpus:
-        return load_stage(self.stages / "corpus", Corpus, without_columns=_BULKY)
+        return load_listing(self.stages / "corpus")
 
     @cached_property
     def usable(self) -> Array:

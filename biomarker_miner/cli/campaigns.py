@@ -39,7 +39,8 @@ _overwrite_option = click.option(
 @click.option("--until", type=int, metavar="YEAR", help="Leave out later and undated documents.")
 @click.option("--seed", type=int, help="For the vectors and the map.  [default: 0]")
 @click.option("--workers", type=int, help="Processes to use.  [default: one a core, up to 8]")
-@click.option("--no-cache", is_flag=True, help="Compute every stage afresh, as every run does at present.")
+@click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler, to match and judge public documents on.")
+@click.option("--no-cache", is_flag=True, help="Compute every stage afresh, and keep nothing in the cache.")
 @_overwrite_option
 @json_option
 def run(campaign: Path | None, no_cache: bool, as_json: bool, **options: Any) -> None:

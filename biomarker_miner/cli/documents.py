@@ -54,7 +54,7 @@ def _read(paths: tuple[str, ...], workers: int, keep_duplicates: bool = False) -
         corpus = api.read_documents(paths, keep_duplicates=keep_duplicates, workers=workers, progress=progress)
     for notice in bare_titles_notice(corpus):
         notify(notice)
-    notify(describe_counts(corpus))
+    notify(describe_counts(corpus.counts))
     for rejection in corpus.rejections.slice(0, _REJECTIONS_SHOWN).to_pylist():
         record = f", record {rejection['record']}" if rejection["record"] else ""
         notify(f"  {rejection['file']}{record}: {rejection['reason']}")

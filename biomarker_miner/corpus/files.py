@@ -34,7 +34,8 @@ _BATCH_BYTES = 4_000_000
 class FileContents:
     """All that one file gave. With a `fault` it gave nothing, since a part of a damaged file would pass for all."""
 
-    file: InputFile
+    name: str
+    source: str
     format: str | None = None
     size: int | None = None
     sha256: str | None = None
@@ -65,7 +66,7 @@ def _read(
     allowance: Allowance | None,
     depth: int,
 ) -> list[FileContents]:
-    contents = FileContents(file)
+    contents = FileContents(file.name, file.source)
     try:
         with opener() as raw:
             raw.seek(0)
@@ -85,8 +86,11 @@ def _read(
                 archives.refuse_closed_office_file(stream)
             stream.seek(0)
             _read_into(contents, reader_for(head), stream, public_sources)
+    except MemoryError:
+        raise
     except Exception as error:  # libraries raise all kinds on damaged files, and one file must not end a folder's run
-        return [FileContents(file, contents.format, contents.size, contents.sha256, _fault(error, contents.format))]
+        fault = _fault(error, contents.format)
+        return [FileContents(file.name, file.source, contents.format, contents.size, contents.sha256, fault)]
     return [contents]
 
 
@@ -119,7 +123,7 @@ def _read_members(
     if not read:
         raise UnreadableFileError("is an archive without files. Give one that holds documents.")
     if all(contents.fault for contents in read):
-        raise UnreadableFileError(f"holds no file that can be read. {read[0].file.name} {read[0].fault}")
+        raise UnreadableFileError(f"holds no file that can be read. {read[0].name} {read[0].fault}")
     return read
 
 
@@ -134,22 +138,23 @@ def _read_into(contents: FileContents, reader: Reader, stream: IO[bytes], public
 
 
 def _collect(entries: Iterator[Entry], contents: FileContents, public_sources: Collection[str]) -> None:
-    file = contents.file
     pending = bytearray()
     for record, entry in entries:
         if isinstance(entry, Deletion):
-            public = settle_source(Document(entry.id, "", registry=PUBMED), file.source, public_sources)
+            public = settle_source(Document(entry.id, "", registry=PUBMED), contents.source, public_sources)
             contents.deletions.append((entry, contents.documents, public))
         elif isinstance(entry, Rejection):
-            contents.rejections.append({"file": file.name, "record": record, "reason": entry.reason})
+            contents.rejections.append({"file": contents.name, "record": record, "reason": entry.reason})
         elif not (entry.title or entry.abstract or entry.outcomes or entry.body):
             reason = "The record has no title and no abstract."
-            contents.rejections.append({"file": file.name, "record": record, "id": entry.id or None, "reason": reason})
+            contents.rejections.append(
+                {"file": contents.name, "record": record, "id": entry.id or None, "reason": reason}
+            )
         else:
-            entry.id = entry.id or entry.doi or f"{file.name}:{record}"
+            entry.id = entry.id or entry.doi or f"{contents.name}:{record}"
             flag_retraction(entry)
-            public = settle_source(entry, file.source, public_sources)
-            pending += document_row(entry, public, file.name, record)
+            public = settle_source(entry, contents.source, public_sources)
+            pending += document_row(entry, public, contents.name, record)
             contents.documents += 1
             if len(pending) >= _BATCH_BYTES:
                 contents.batches += document_batches(pending)

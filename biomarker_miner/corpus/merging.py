@@ -140,11 +140,16 @@ def _rows(table: pa.Table, numbers: Iterable[int]) -> dict[int, Row]:
 def _replaced(table: pa.Table, name: str, values: Mapping[int, Any]) -> pa.Table:
     if not values:
         return table
-    column = table[name]
-    order = np.arange(len(table))
-    order[list(values)] = len(table) + np.arange(len(values))
-    extended = pa.chunked_array([*column.chunks, pa.array(list(values.values()), column.type)])
-    return _with_column(table, name, extended.take(order))
+    chunks, rows, first = table[name].chunks, np.array(sorted(values)), 0
+    for number, chunk in enumerate(chunks):  # one by one, or the whole column would be copied twice
+        within = rows[slice(*rows.searchsorted([first, first + len(chunk)]))]
+        if len(within):
+            order = np.arange(len(chunk))
+            order[within - first] = len(chunk) + np.arange(len(within))
+            new = pa.array([values[row] for row in within.tolist()], chunk.type)
+            chunks[number] = pa.concat_arrays([chunk, new]).take(order)
+        first += len(chunk)
+    return _with_column(table, name, pa.chunked_array(chunks))
 
 
 def _with_column(table: pa.Table, name: str, column: pa.ChunkedArray) -> pa.Table:

@@ -1,8 +1,8 @@
 """Reading all inputs into one corpus."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import astuple
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,17 +10,16 @@ import pyarrow as pa
 
 from biomarker_miner.corpus import merging
 from biomarker_miner.corpus.collection import Corpus, Counts, FileSummary
-from biomarker_miner.corpus.columns import DOCUMENTS, REJECTIONS
-from biomarker_miner.corpus.files import FileContents, read_file
+from biomarker_miner.corpus.columns import REJECTIONS
+from biomarker_miner.corpus.file_tasks import FileRecords, file_task
+from biomarker_miner.corpus.files import FileContents
 from biomarker_miner.corpus.inputs import Input, list_files
 from biomarker_miner.corpus.sources import source_label
 from biomarker_miner.errors import InputError
-from biomarker_miner.parallel import Progress, map_shards, no_progress
+from biomarker_miner.parallel import Progress, Workers, no_progress
 from biomarker_miner.records import Array
 
 _STAGE = "Reading"
-# Below this many bytes on disk, starting workers takes longer than reading.
-_WORTH_WORKERS = 4_000_000
 
 
 def read_corpus(
@@ -35,27 +34,73 @@ def read_corpus(
 
     Raises `InputError` for a named file that cannot be read, and for a folder in which none can.
     """
-    files = _read_files(list(map(_as_input, inputs)), workers, frozenset(map(source_label, public_sources)), progress)
-    table = pa.Table.from_batches([batch for file in files for batch in file.batches], DOCUMENTS)
-    starts = np.cumsum([0, *(file.documents for file in files)]).tolist()
+    with Workers(workers) as pool:
+        return Reading(inputs, public_sources).corpus(pool, progress, keep_duplicates=keep_duplicates)
 
-    deleted = _apply_deletions(table, files, starts)
-    kept = ~deleted
-    if not keep_duplicates:
-        table, kept = merging.merge_duplicates(table, kept)
-    if not kept.all():
-        table = table.filter(kept)
-    table = merging.with_retractions(table)
-    if not keep_duplicates:
-        table = merging.with_distinct_ids(table)
 
-    summaries = tuple(
-        _summary(file, kept[start:end], deleted[start:end])
-        for file, start, end in zip(files, starts, starts[1:], strict=False)
-    )
-    counts = Counts(*map(sum, zip(*(astuple(summary.counts) for summary in summaries), strict=True)))
-    rejections = pa.Table.from_pylist([row for file in files for row in file.rejections], REJECTIONS)
-    return Corpus(table, counts, rejections, summaries)
+class Reading:
+    """The files that some inputs come to, before they are read."""
+
+    def __init__(
+        self, inputs: Iterable[Input | Path | str], public_sources: Iterable[str], *, cached: bool = False
+    ) -> None:
+        self._inputs, public = list(map(_as_input, inputs)), frozenset(map(source_label, public_sources))
+        self._files = list_files(self._inputs, public)
+        self._tasks = [file_task(file, public, cached=cached) for file in self._files]
+
+    @property
+    def identity(self) -> str:
+        """With `cached`, all that the corpus depends on."""
+        files = zip(self._files, self._tasks, strict=True)
+        folders = [Path(given.path) for given in self._inputs]
+        return repr(
+            [
+                (file.name, file.source, file.named, [*map(folders.index, file.folders)], task.inputs or task.effort)
+                for file, task in files
+            ]
+        )
+
+    def corpus(self, workers: Workers, progress: Progress, *, keep_duplicates: bool = False) -> Corpus:
+        table, files = self._read(workers, progress)
+        starts = np.cumsum([0, *(file.documents for file in files)]).tolist()
+
+        deleted = _apply_deletions(table, files, starts)
+        kept = ~deleted
+        if not keep_duplicates:
+            table, kept = merging.merge_duplicates(table, kept)
+        if not kept.all():
+            table = table.filter(kept)
+        table = merging.with_retractions(table)
+        if not keep_duplicates:
+            table = merging.with_distinct_ids(table)
+
+        summaries = tuple(
+            _summary(file, kept[start:end], deleted[start:end])
+            for file, start, end in zip(files, starts, starts[1:], strict=False)
+        )
+        counts = Counts(*map(sum, zip(*(astuple(summary.counts) for summary in summaries), strict=True)))
+        rejections = pa.Table.from_pylist([row for file in files for row in file.rejections], REJECTIONS)
+        return Corpus(table, counts, rejections, summaries)
+
+    def _read(self, workers: Workers, progress: Progress) -> tuple[pa.Table, list[FileContents]]:
+        read: list[FileRecords] = []
+        by_folder: defaultdict[Path, list[FileContents]] = defaultdict(list)
+        progress(_STAGE, 0, len(self._files))
+        for file, records in zip(self._files, workers.results(self._tasks, FileRecords), strict=True):
+            for part in records.parts:
+                if part.fault and file.named and part.name == file.name:
+                    raise InputError(f"{file.path} {part.fault}")
+                if part.fault:
+                    part.rejections.append({"file": part.name, "reason": f"The file {part.fault}"})
+            for folder in file.folders:
+                by_folder[folder] += records.parts
+            read.append(records)
+            progress(_STAGE, len(read), len(self._files))
+        for folder, parts in by_folder.items():
+            if all(part.fault for part in parts):
+                raise InputError(f"No file in the folder {folder} can be read. {parts[0].name} {parts[0].fault}")
+        documents = pa.concat_tables(records.documents for records in read)
+        return documents, [part for records in read for part in records.parts]
 
 
 def _as_input(given: Input | Path | str) -> Input:
@@ -64,38 +109,14 @@ def _as_input(given: Input | Path | str) -> Input:
     return given if isinstance(given, Input) else Input(given)
 
 
-def _read_files(
-    inputs: list[Input], workers: int, public_sources: frozenset[str], progress: Progress
-) -> list[FileContents]:
-    files = list_files(inputs, public_sources)
-    if sum(file.path.stat().st_size for file in files if file.path.is_file()) < _WORTH_WORKERS or len(files) == 1:
-        workers = 1
-    read: list[FileContents] = []
-    progress(_STAGE, 0, len(files))
-    for done, found in enumerate(map_shards(partial(read_file, public_sources=public_sources), files, workers), 1):
-        for contents in found:
-            if contents.fault and contents.file.named:
-                raise InputError(f"{contents.file.path} {contents.fault}")
-            if contents.fault:
-                contents.rejections.append({"file": contents.file.name, "reason": f"The file {contents.fault}"})
-        read += found
-        progress(_STAGE, done, len(files))
-    for given in inputs:
-        within = [contents for contents in read if Path(given.path) in contents.file.folders]
-        if within and all(contents.fault for contents in within):
-            first = within[0]
-            raise InputError(f"No file in the folder {given.path} can be read. {first.file.name} {first.fault}")
-    return read
-
-
 def _apply_deletions(table: pa.Table, files: list[FileContents], starts: list[int]) -> Array:
     """Mark the rows that PubMed withdrew, and add each to the rejections of its file."""
     deletions = {
-        (deletion.id, deletion.version, public): (start + documents_before, contents.file.name)
+        (deletion.id, deletion.version, public): (start + documents_before, contents.name)
         for contents, start in zip(files, starts, strict=False)
         for deletion, documents_before, public in contents.deletions
     }
-    by_name = {contents.file.name: contents for contents in files}
+    by_name = {contents.name: contents for contents in files}
     deleted = np.zeros(len(table), dtype=bool)
     for row, deleting_file in merging.deleted_rows(table, deletions).items():
         deleted[row] = True
@@ -114,7 +135,5 @@ def _summary(contents: FileContents, kept: Array, deleted: Array) -> FileSummary
         deleted=int(deleted.sum()),
         unreadable_files=int(contents.fault is not None),
     )
-    file = contents.file
-    return FileSummary(
-        file.name, contents.format, contents.size, contents.sha256, file.source or None, counts, len(contents.deletions)
-    )
+    source, deletions = contents.source or None, len(contents.deletions)
+    return FileSummary(contents.name, contents.format, contents.size, contents.sha256, source, counts, deletions)

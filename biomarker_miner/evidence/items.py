@@ -13,7 +13,6 @@ from biomarker_miner.evidence.statements import ORGANISMS, judge_mentions
 from biomarker_miner.evidence.wording import SPECIMENS
 from biomarker_miner.lexicon.diseases import CONDITIONS
 from biomarker_miner.matching.spans import Rule, first_of_each
-from biomarker_miner.parallel import Progress, no_progress
 from biomarker_miner.records import Array, Mentions
 
 LINKS = ("sentence", "context", "outcome")
@@ -37,8 +36,6 @@ def find_evidence(
     diseases: Sequence[Array],
     *,
     broader: Sequence[Array] | None = None,
-    workers: int = 1,
-    progress: Progress = no_progress,
 ) -> pd.DataFrame:
     """A row per disease, document, sentence and term, in that order. docs/evidence.md describes the columns.
 
@@ -54,7 +51,7 @@ def find_evidence(
     mentions = mentions[about & candidate[mentions.term]]
     # "Obese mice" names obesity, though a qualifier is never a candidate.
     mentions = mentions[(mentions.rule != Rule.QUALIFIER) | is_condition[mentions.term]]
-    said = judge_mentions(documents, passages, mentions, terms, workers, progress)
+    said = judge_mentions(documents, passages, mentions, terms)
     said |= {name: getattr(mentions, name) for name in ("document", "sentence", "term", "start", "end")}
     said["is_condition"] = is_condition[mentions.term]
     said["qualifies"] = mentions.rule == Rule.QUALIFIER

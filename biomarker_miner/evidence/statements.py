@@ -1,8 +1,5 @@
 """A table of what is said at each mention, before any disease is asked about."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -19,13 +16,10 @@ from biomarker_miner.evidence.studies import (
     sections_at,
 )
 from biomarker_miner.lexicon.diseases import CONDITIONS
-from biomarker_miner.parallel import Progress, map_shards
 from biomarker_miner.records import SPECIES, Array, Mentions
 
 ORGANISMS = ("human", "animal", "cell")
 _ORGANISM_OF = np.array([{None: -1, "human": 0, "yeast": 2, "microbe": 2, "plant": -1}.get(s, 1) for s in SPECIES])
-_SHARD_DOCUMENTS = 2000
-_SHARDS_PER_WORKER = 8  # fewer do not repay a worker's imports
 _OPENING_SENTENCES = 3
 _HEADING = 80  # characters at most
 
@@ -37,10 +31,10 @@ def term_bits(terms: pd.DataFrame) -> Array:
 
 
 def judge_mentions(
-    documents: pa.Table, passages: Passages, mentions: Mentions, terms: pd.DataFrame, workers: int, progress: Progress
+    documents: pa.Table, passages: Passages, mentions: Mentions, terms: pd.DataFrame
 ) -> dict[str, Array]:
     """Columns with a row per mention: those of `JUDGEMENT`, its part of the document, `species`, and `background`."""
-    judged = _read(documents["text"], mentions, term_bits(terms)[mentions.term], workers, progress)
+    judged = _read(documents["text"], mentions, term_bits(terms)[mentions.term])
     said = {name: judged[name].copy() for name in JUDGEMENT.names or ()}
     title_end, abstract_end, outcomes_end = (
         documents[name].to_numpy()[mentions.document] for name in ("title_end", "abstract_end", "outcomes_end")
@@ -79,18 +73,7 @@ def judge_mentions(
     return said
 
 
-def _read(texts: pa.ChunkedArray, mentions: Mentions, bits: Array, workers: int, progress: Progress) -> Array:
-    rows, number = np.unique(mentions.document, return_inverse=True)
-    bounds = [*range(0, len(rows), _SHARD_DOCUMENTS), len(rows)]
-
-    def batches() -> Iterator[Batch]:
-        for first, stop in pairwise(bounds):
-            part = slice(*np.searchsorted(number, [first, stop]))
-            chosen = [texts[row].as_py() for row in rows[first:stop].tolist()]
-            yield Batch(chosen, number[part] - first, mentions.start[part], mentions.end[part], bits[part])
-
-    parts = [np.zeros(0, JUDGEMENT)]
-    for reading in map_shards(read_batch, batches(), min(workers, len(bounds) // _SHARDS_PER_WORKER)):
-        parts.append(reading.judgements)
-        progress("Evidence", bounds[len(parts) - 1], len(rows))
-    return np.concatenate(parts)
+def _read(texts: pa.ChunkedArray, mentions: Mentions, bits: Array) -> Array:
+    if not len(mentions):
+        return np.zeros(0, JUDGEMENT)
+    return read_batch(Batch(texts.to_pylist(), mentions.document, mentions.start, mentions.end, bits)).judgements

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +19,13 @@ from biomarker_miner.lexicon.tables import BUILT, STANDINGS
 from biomarker_miner.records import CATEGORIES, Array, Taxonomy
 from biomarker_miner.text.keys import describe_names
 
+_SHIPPED = BUILT / "lexicon"
+
 
 class Lexicon:
     """A compiled lexicon. A concept is known by its row in `concepts`, and a name by its row in `names`."""
 
-    def __init__(self, folder: Path = BUILT / "lexicon", version: str | None = None) -> None:
+    def __init__(self, folder: Path = _SHIPPED) -> None:
         if not (folder / "lexicon.json").is_file():
             raise BiomarkerMinerError(f"{folder} holds no compiled lexicon. Install the package again to build it.")
         self.folder = folder
@@ -35,11 +37,10 @@ class Lexicon:
         about = json.loads((folder / "lexicon.json").read_text(encoding="utf-8"))
         self.version: str = about["version"]
         self.sources: list[dict[str, str]] = about["sources"]
-        if version not in (None, self.version):
-            raise BiomarkerMinerError(f"The lexicon in {folder} changed while it was in use. Run the command again.")
 
-    def __reduce__(self) -> tuple[type[Lexicon], tuple[Path, str]]:
-        return Lexicon, (self.folder, self.version)  # a worker maps the same files instead of receiving a copy
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker maps the same files instead of receiving a copy. On a cluster it has its own shipped lexicon."""
+        return _reopened, (None if self.folder == _SHIPPED else str(self.folder), self.version)
 
     @cached_property
     def taxonomy(self) -> Taxonomy:
@@ -166,3 +167,14 @@ class Lexicon:
     def _is_a(self) -> tuple[Array, Array]:
         parents = self.concepts["parents"].combine_chunks()
         return pc.list_parent_indices(parents).to_numpy(), parents.flatten().to_numpy()
+
+
+@lru_cache(maxsize=1)
+def _reopened(place: str | None, version: str) -> Lexicon:
+    folder = Path(place or _SHIPPED)
+    if (folder / "lexicon.json").is_file() and (lexicon := Lexicon(folder)).version == version:
+        return lexicon
+    raise BiomarkerMinerError(
+        f"A worker does not find this campaign's lexicon in {folder}. If it changed while it was in use, run the "
+        "command again. A cluster's workers need the same installation, and must share the folder of your own names."
+    )

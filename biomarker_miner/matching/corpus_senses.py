@@ -1,6 +1,7 @@
 """Deciding the short forms that their own document left open, by what the other documents define them as."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -8,10 +9,11 @@ import pandas as pd
 from biomarker_miner.lexicon.background import read_counts
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.lexicon.tables import BUILT
-from biomarker_miner.matching.spans import NO_TERM, Rule, first_of_each, pair_keys
+from biomarker_miner.matching.spans import NO_TERM, Rule, expand, first_of_each, pair_keys
 from biomarker_miner.records import Array, Mentions
 from biomarker_miner.text.keys import describe_names
 
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 _DOMINANT_SHARE = 0.8
 _LEAST_DOCUMENTS = 2
 _MOST_SHIPPED_DOCUMENTS = 30
@@ -27,18 +29,19 @@ class CorpusSenses:
         both = pd.concat([definitions[["short", "term"]].assign(documents=1.0), _usual_senses(lexicon)])
         senses = both.groupby(["short", "term"], as_index=False)["documents"].sum()
         senses["total"] = senses.groupby("short")["documents"].transform("sum")
-        self._senses = senses.sort_values(["short", "documents", "term"], ascending=[True, False, False])
+        senses = senses.sort_values(["short", "documents", "term"], ascending=[True, False, False])
+        self._senses = {name: column.to_numpy() for name, column in senses.items()}
 
     def decide(self, mentions: Mentions, shorts: Array) -> Mentions:
         """The mentions without those that nothing decides."""
         term, rule = mentions.term.copy(), mentions.rule.copy()
         rows = np.flatnonzero(shorts)
-        senses = pd.DataFrame({"row": rows, "short": shorts[rows]}).merge(self._senses, on="short")
-        row, sense = senses["row"].to_numpy(), senses["term"].to_numpy()
-        documents, total = senses["documents"].to_numpy(), senses["total"].to_numpy()
+        places, owners = expand(*(self._senses["short"].searchsorted(shorts[rows], side) for side in _SIDES))
+        row = rows[owners]
+        sense, documents, total = (self._senses[name][places] for name in ("term", "documents", "total"))
 
         certain = ((shorts == 0) | (rule == Rule.SYMBOL)) & (term >= 0)
-        named = np.isin(pair_keys(mentions.document[row], sense), pair_keys(mentions.document, term)[certain])
+        named = pd.Index(pair_keys(mentions.document[row], sense)).isin(pair_keys(mentions.document, term)[certain])
         is_unknown, is_safe = rule[row] == Rule.UNKNOWN, rule[row] == Rule.SYMBOL
         own = np.where(is_safe, _SAFE_SYMBOL_WEIGHT, _OTHER_SYMBOL_WEIGHT)
         agreeing = np.bincount(row, documents * (sense == term[row]), len(term))[row] + own

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -18,13 +18,13 @@ FORMAT = "biomarker-miner run"  # Many programs write a manifest.json; this tell
 FORMAT_VERSION = 1
 
 
-def write_manifest(folder: Path, details: Mapping[str, Any]) -> None:
-    """Finish a run. Call it last: a file that is written or changed later counts as the user's."""
-    files = {
-        path.relative_to(folder).as_posix(): checksum(path)
-        for path in folder.rglob("*")
-        if path.is_file() and path != folder / MANIFEST
-    }
+def write_manifest(folder: Path, details: Mapping[str, Any], known: Mapping[str, str] | None = None) -> None:
+    """Finish a run. Call it last: a file that is written or changed later counts as the user's.
+
+    `known` has the checksums that need no computing.
+    """
+    files = {name: digest for name, digest in (known or {}).items() if (folder / name).is_file()}
+    files |= checksums(folder, without={MANIFEST, *files})
     header = {"format": FORMAT, "format_version": FORMAT_VERSION}
     manifest = header | _plain(details) | header | {"files": dict(sorted(files.items()))}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8", newline="\n")
@@ -62,6 +62,12 @@ def write_settings(folder: Path, settings: Mapping[str, Any]) -> None:
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def checksums(folder: Path, without: Collection[str] = ()) -> dict[str, str]:
+    """Of each file within a folder, by its path from there."""
+    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    return {name: checksum(folder / name) for name in names if name not in without}
 
 
 def _plain(value: Any) -> Any:

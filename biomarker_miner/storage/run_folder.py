@@ -11,23 +11,22 @@ import errno
 import itertools
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from biomarker_miner.errors import BiomarkerMinerError, InputError
+from biomarker_miner.parallel import Notify, no_notices
 from biomarker_miner.storage.manifest import MANIFEST, checksum, read_manifest
-
-Notify = Callable[[str], None]
 
 _FILE_MANAGER_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 
 
 @contextmanager
-def new_run(folder: Path, *, overwrite: bool = False, notify: Notify = lambda _: None) -> Iterator[Path]:
+def new_run(folder: Path, *, overwrite: bool = False, notify: Notify = no_notices) -> Iterator[Path]:
     """Yield an empty folder that becomes `folder` when the block ends well, after a call of `write_manifest`.
 
     With `overwrite`, an earlier run is replaced. Files that the user added to it move to the new run, and files that

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from types import SimpleNamespace
@@ -45,6 +45,12 @@ def load_stage(folder: Path, kind: type[Stage], without_columns: Collection[str]
     except (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError, ImportError) as error:
         raise InputError(f"{folder} is missing or damaged ({error}). Run the campaign again.") from error
     return stage
+
+
+def stream_table(folder: Path, name: str, columns: Sequence[str], rows: int) -> Iterator[pa.RecordBatch]:
+    """Some columns of the Arrow table in a stage's field `name`, so many rows at a time."""
+    with pq.ParquetFile(_file(folder, name, "parquet"), pre_buffer=False) as file:
+        yield from file.iter_batches(rows, columns=list(columns), use_threads=False)
 
 
 def _save(value: Any, folder: Path, name: str) -> Any:
@@ -137,7 +143,7 @@ def _write_table(table: pa.Table, folder: Path, name: str) -> None:
     # Dictionaries and statistics cost time on abstracts and gain nothing there.
     with _file(folder, name, "parquet").open("wb") as file:
         pq.write_table(
-            table, file, compression="snappy", use_dictionary=False, write_statistics=False, row_group_size=20_000
+            table, file, compression="lz4", use_dictionary=False, write_statistics=False, row_group_size=20_000
         )
 
 

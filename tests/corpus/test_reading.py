@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from biomarker_miner.corpus import Counts, Input, read_corpus, reading
+from biomarker_miner.corpus import Counts, Input, read_corpus
 from biomarker_miner.errors import InputError
 
 GOOD = b'{"id": "a", "title": "Leptin"}\n'
@@ -53,7 +53,7 @@ def test_files_are_described_for_the_manifest(write):
 
 
 def test_workers_change_nothing(jsonl, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "_WORTH_WORKERS", 0)
+    monkeypatch.setattr("biomarker_miner.corpus.file_tasks._WORTH_WORKERS", 1)
     for part in (10, 2, 1):
         jsonl(f"part-{part}", {"id": part, "title": f"Part {part}"}, {"pmid": 5, "title": "Shared"})
     steps = []

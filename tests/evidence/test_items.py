@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from biomarker_miner import annotate, read_documents
-from biomarker_miner.evidence import find_evidence, statements, study_kinds
+from biomarker_miner.evidence import find_evidence, study_kinds
 from biomarker_miner.matching.index import index_texts
+from biomarker_miner.parallel import Workers
+from biomarker_miner.ranking import record
 
 
 @pytest.fixture
@@ -72,10 +74,13 @@ def test_shards_workers_and_other_diseases_change_nothing(corpus_file, lexicon, 
     index = index_texts(documents["text"], lexicon)
     masks = [np.asarray(index.terms["name"].str.lower() == name) for name in ("obesity", "asthma")]
     alone = find_evidence(documents, index.mentions, index.terms, masks[:1])
-    monkeypatch.setattr(statements, "_SHARD_DOCUMENTS", 3)
-    both = find_evidence(documents, index.mentions, index.terms, masks, workers=2)
+    monkeypatch.setattr(record, "_SHARD_BYTES", 1000)
+    monkeypatch.setattr(record, "_WORTH_WORKERS", 1000)
+    with Workers(2) as workers:
+        batches = documents.to_batches(7)
+        both = record.record_evidence(batches, len(documents), index.mentions, index.terms, masks, masks, workers).items
     assert len(alone) > 100
-    pd.testing.assert_frame_equal(both[both["disease"] == 0], alone)
+    pd.testing.assert_frame_equal(both[both["disease"] == 0].drop(columns="text"), alone)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 from biomarker_miner import annotate
 from biomarker_miner.matching import index as indexing
 from biomarker_miner.matching.spans import Rule
+from biomarker_miner.parallel import Workers
 
 
 def keys(mentions):
@@ -77,7 +78,9 @@ def test_shards_and_workers_change_nothing(lexicon, abstracts, monkeypatch):
     texts = pa.chunked_array([[record["abstract"] for record in abstracts]])
     whole = indexing.index_texts(texts, lexicon)
     monkeypatch.setattr(indexing, "_SHARD_BYTES", 4000)
-    sharded = indexing.index_texts(texts, lexicon, workers=2)
+    monkeypatch.setattr(indexing, "_WORTH_WORKERS", 4000)
+    with Workers(2) as workers:
+        sharded = indexing.index_texts(texts, lexicon, workers=workers)
     assert whole.terms.equals(sharded.terms)
     assert (whole.counts != sharded.counts).nnz == 0
     for name, column in whole.mentions.columns().items():
