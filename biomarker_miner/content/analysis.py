@@ -1,14 +1,16 @@
 """The content stages in their order, and what they tell of the unknown terms."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.content.blocks import one_blas_thread
 from biomarker_miner.content.features import document_features
 from biomarker_miner.content.hypernyms import infer_hypernyms
 from biomarker_miner.content.information_map import InformationMap, fit_map
-from biomarker_miner.content.meanings import infer_meanings
+from biomarker_miner.content.meanings import decide_meanings, observe_terms
 from biomarker_miner.content.space import ContentSpace, fit_space
 from biomarker_miner.content.term_model import read_model
 from biomarker_miner.parallel import Progress, no_progress
@@ -29,13 +31,18 @@ class Content:
 
 def analyse(index: Index, taxonomy: Taxonomy, seed: int, workers: int = 1, progress: Progress = no_progress) -> Content:
     progress(_STAGE, 0, 3)
-    space = fit_space(index, taxonomy, seed, workers)
+    # Finding the space's axes takes one core, so the unknown terms are looked at meanwhile.
+    with one_blas_thread(), ThreadPoolExecutor(1) as beside:
+        observing = beside.submit(lambda: observe_terms(index, taxonomy, read_model()))
+        if workers <= 1:
+            observing.result()
+        space = fit_space(index, taxonomy, seed, workers)
     progress(_STAGE, 1, 3)
     information_map = fit_map(space.vectors, index, seed, workers)
     progress(_STAGE, 2, 3)
     hypernyms = infer_hypernyms(index, taxonomy, space, information_map, workers)
-    meanings = infer_meanings(index, taxonomy, hypernyms, read_model())
-    features = document_features(index, taxonomy, space, information_map)
+    meanings = decide_meanings(index, taxonomy, hypernyms, observing.result(), workers)
+    features = document_features(index, taxonomy, space, information_map, workers)
     progress(_STAGE, 3, 3)
     return Content(taxonomy, space, information_map, hypernyms, meanings, features)
 

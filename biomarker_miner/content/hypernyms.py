@@ -8,7 +8,6 @@ from biomarker_miner.content.blocks import map_blocks
 from biomarker_miner.content.information_map import InformationMap
 from biomarker_miner.content.kernels import cross_tabulate, csr_arrays, mark_neurons, top_columns
 from biomarker_miner.content.space import ContentSpace
-from biomarker_miner.content.weighting import scale_columns
 from biomarker_miner.records import Array, Index, Taxonomy
 
 MIN_OCCURRENCES = 3
@@ -35,7 +34,7 @@ def infer_hypernyms(
     taxa = terms["taxon"].to_numpy()
     weights = ((taxa >= 0) * terms["significance"].to_numpy() / np.maximum(space.entropy, MIN_ENTROPY)).astype("f4")
     holders = index.counts[:, unknown].T.tocsr()
-    cross_counts = csr_arrays(scale_columns(index.counts, weights > 0))
+    counts = csr_arrays(index.counts)
     neuron_sets = _neuron_sets(index.counts, information_map)
     neuron_counts = np.bitwise_count(neuron_sets).sum(axis=1, dtype=np.int32)
     votes = _descriptor_votes(space.descriptors, space.term_weights)
@@ -43,7 +42,7 @@ def infer_hypernyms(
     def infer(rows: slice) -> pd.DataFrame:
         held = holders[rows]
         cross_terms, relevance = cross_tabulate(
-            unknown[rows], csr_arrays(held), cross_counts, weights, neuron_sets, neuron_counts, CROSS_TERMS
+            unknown[rows], csr_arrays(held), counts, weights, neuron_sets, neuron_counts, CROSS_TERMS
         )
         best, score, dominance = choose_hypernyms(
             np.where(cross_terms >= 0, taxa[cross_terms], -1), relevance, taxonomy
@@ -91,7 +90,7 @@ def _neuron_sets(counts: sparse.csr_array, information_map: InformationMap) -> A
 
 def _descriptor_votes(descriptors: Array, term_weights: Array) -> sparse.csr_array:
     """Documents by terms: a document's first descriptor gets its whole weight, the second a half, and so on."""
-    documents, places = np.nonzero(descriptors >= 0)
-    terms = descriptors[documents, places]
-    votes = (term_weights[terms] / (1 + places)).astype(np.float32)
-    return sparse.csr_array((votes, (documents.astype(np.int32), terms)), shape=(len(descriptors), len(term_weights)))
+    listed = descriptors >= 0
+    votes = term_weights[descriptors[listed]] / listed.cumsum(axis=1, dtype=np.float32)[listed]
+    starts = np.append(0, listed.sum(axis=1).cumsum()).astype(np.int32)
+    return sparse.csr_array((votes, descriptors[listed], starts), shape=(len(descriptors), len(term_weights)))

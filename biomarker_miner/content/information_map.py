@@ -72,7 +72,9 @@ def fit_map(vectors: Array, index: Index, seed: int, workers: int = 1) -> Inform
             index.counts[sample], neuron_topics[neurons[sample]], len(topic_vectors), index.terms
         ),
         topic_vectors=topic_vectors,
-        topic_probabilities=topic_probabilities(vectors, topic_vectors),
+        topic_probabilities=stack_blocks(
+            lambda rows: topic_probabilities(vectors[rows], topic_vectors), len(vectors), workers
+        ),
         quantization_error=float(distances[filled].mean(dtype=np.float64)),
         topographic_error=_share_apart(best_two[filled], side),
     )

@@ -6,19 +6,27 @@ from scipy import sparse
 
 from biomarker_miner.records import Array
 
+Csr = tuple[Array, Array, Array]
+
 
 def top_columns(scores: sparse.csr_array, count: int) -> Array:
     """Each row's `count` best columns with a positive score, padded with -1. The lower column wins a tie."""
-    return _top_columns(*csr_arrays(scores), count)
+    return _top_columns(*csr_arrays(scores, np.float32), count)
 
 
-def csr_arrays(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
-    """A matrix's arrays in fixed types, so that each loop is compiled once."""
-    return (
-        np.require(matrix.indptr, np.int64, ["C", "W"]),
-        np.require(matrix.indices, np.int32, ["C", "W"]),
-        np.require(matrix.data, np.float32, ["C", "W"]),
-    )
+def csr_arrays(matrix: sparse.csr_array, values: type = np.int32) -> Csr:
+    """A matrix's arrays in fixed types, so that each loop is compiled once. Those of an index are not copied."""
+    return _fixed(matrix.indptr, np.int64), _fixed(matrix.indices, np.int32), _fixed(matrix.data, values)
+
+
+def rows_of(matrix: Csr, rows: slice) -> Csr:
+    return matrix[0][rows.start : rows.stop + 1], matrix[1], matrix[2]
+
+
+def _fixed(array: Array, kind: type) -> Array:
+    view: Array = np.ascontiguousarray(array, kind).view()
+    view.flags.writeable = False
+    return view
 
 
 @njit(cache=True, nogil=True)
@@ -44,6 +52,31 @@ def _top_columns(starts: Array, columns: Array, values: Array, count: int) -> Ar
 
 
 @njit(cache=True, nogil=True)
+def sum_columns(counts: Csr, worth: Array, counted: Array, width: int) -> Array:
+    """Each column's sum of `worth[count]` over the rows that are `counted`."""
+    starts, columns, values = counts
+    sums = np.zeros(width)
+    for row in range(len(counted)):
+        if counted[row]:
+            for entry in range(starts[row], starts[row + 1]):
+                sums[columns[entry]] += worth[values[entry]]
+    return sums
+
+
+@njit(cache=True, nogil=True)
+def multiply(counts: Csr, worth: Array, right: Array) -> Array:
+    """The matrix of `worth[count]` times a dense one."""
+    starts, columns, values = counts
+    result = np.zeros((len(starts) - 1, right.shape[1]), np.float32)
+    for row in range(len(result)):
+        for entry in range(starts[row], starts[row + 1]):
+            factor, column = worth[values[entry]], columns[entry]
+            for place in range(right.shape[1]):
+                result[row, place] += factor * right[column, place]
+    return result
+
+
+@njit(cache=True, nogil=True)
 def mark_neurons(starts: Array, terms: Array, neurons: Array, neuron_sets: Array) -> None:
     """Set, in each term's row of 64-bit words, the bits of the neurons whose documents contain it."""
     for document in range(len(neurons)):
@@ -65,8 +98,8 @@ def _count_bits(word: np.uint64) -> int:
 @njit(cache=True, nogil=True)
 def cross_tabulate(
     unknown: Array,
-    holders: tuple[Array, Array, Array],
-    counts: tuple[Array, Array, Array],
+    holders: Csr,
+    counts: Csr,
     weights: Array,
     neuron_sets: Array,
     neuron_counts: Array,
@@ -74,7 +107,7 @@ def cross_tabulate(
 ) -> tuple[Array, Array]:
     """The `keep` most relevant cross-terms of each unknown term, and their relevance.
 
-    `holders` lists each unknown term's documents, and `counts` each document's cross-terms. Relevance is
+    `holders` lists each unknown term's documents, and `counts` each document's terms. Relevance is
     occurrences × weight × (neurons with both terms / neurons with either).
     """
     holder_starts, documents, _ = holders
@@ -96,7 +129,7 @@ def cross_tabulate(
             score, other = totals[term] * weights[term], neuron_counts[term]
             totals[term] = 0
             # Most cross-terms would lose even if one set of neurons held the other.
-            if score * min(own, other) < relevance[row, keep - 1] * max(own, other):
+            if score == 0 or score * min(own, other) < relevance[row, keep - 1] * max(own, other):
                 continue
             both = 0
             for word in range(neuron_sets.shape[1]):

@@ -2,7 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from biomarker_miner.content.kernels import top_columns
 from biomarker_miner.records import Array
 
 _LABEL_TERMS = 3
@@ -10,9 +12,8 @@ _LABEL_TERMS = 3
 
 def label_neurons(neurons: Array, descriptors: Array, count: int, terms: pd.DataFrame) -> list[str]:
     """A label for each of `count` neurons, given each document's neuron and descriptors."""
-    documents, places = np.nonzero(descriptors >= 0)
-    votes = pd.DataFrame({"neuron": neurons[documents], "term": descriptors[documents, places]})
-    ranked = votes.groupby(["neuron", "term"]).size().sort_values(ascending=False, kind="stable").reset_index()
-    best = ranked.groupby("neuron").head(_LABEL_TERMS)
-    labels = terms["name"].iloc[best["term"]].groupby(best["neuron"].to_numpy()).agg("; ".join)
-    return labels.reindex(range(count), fill_value="").tolist()
+    listed = descriptors >= 0
+    cells = np.repeat(neurons, listed.sum(axis=1)), descriptors[listed]
+    votes = sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), shape=(count, len(terms)))
+    names = terms["name"].array
+    return ["; ".join(names[term] for term in best if term >= 0) for best in top_columns(votes, _LABEL_TERMS).tolist()]

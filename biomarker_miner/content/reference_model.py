@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from biomarker_miner.content.blocks import sample_rows
+from biomarker_miner.content.blocks import map_blocks, sample_rows
 from biomarker_miner.content.som import membership
 from biomarker_miner.errors import InputError
 from biomarker_miner.records import Array
@@ -43,7 +43,7 @@ def fit_reference_model(features: Array, documents: Array, seed: int) -> Referen
     count = min(MAX_SUB_CLUSTERS, isqrt(len(documents)))
     groups = AgglomerativeClustering(count).fit_predict(sample) if count > 1 else np.zeros(len(sample), int)
     centres = (membership(groups, count) @ sample) / np.bincount(groups)[:, None]
-    closest, deviations = _closest(features[documents], centres)
+    closest, deviations = _closest(features, documents, centres)
     sizes = np.bincount(closest, minlength=count)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     threshold = max(float(np.quantile(deviations, THRESHOLD_QUANTILE)), MIN_THRESHOLD)
@@ -62,7 +62,7 @@ def infocodex_scores(
     """
     present = sparse.csr_array(occurrence > 0)
     rows = np.flatnonzero(np.diff(present.indptr))
-    closest, deviations = _closest(features[rows], model.centres)
+    closest, deviations = _closest(features, rows, model.centres)
     per_document = np.column_stack([deviations, deviations <= model.threshold, np.eye(len(model.centres))[closest]])
     sums = present[rows].T @ per_document
     documents = sums[:, 2:].sum(axis=1).astype(np.int64)
@@ -85,8 +85,8 @@ def infocodex_scores(
     )
 
 
-def _closest(features: Array, centres: Array) -> tuple[Array, Array]:
+def _closest(features: Array, rows: Array, centres: Array) -> tuple[Array, Array]:
     from scipy.spatial.distance import cdist
 
-    distances = cdist(features, centres)
+    distances = np.concatenate(map_blocks(lambda block: cdist(features[rows[block]], centres), len(rows)))
     return distances.argmin(axis=1), distances.min(axis=1)

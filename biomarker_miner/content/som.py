@@ -7,7 +7,7 @@ from minisom import MiniSom
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from biomarker_miner.content.blocks import product, stack_blocks
+from biomarker_miner.content.blocks import one_blas_thread, product, stack_blocks
 from biomarker_miner.records import Array
 
 MAX_SIDE = 24
@@ -67,7 +67,7 @@ def coarse_start(vectors: Array, side: int, seed: int) -> Array:
     groups = group_centres(vectors[:: -(-len(vectors) // COARSE_DOCUMENTS)], cells, seed)
     groups = groups[np.arange(cells) % len(groups)]
     grid = np.indices((COARSE_SIDE, COARSE_SIDE)).reshape(2, -1).T
-    with threadpool_limits(1):
+    with one_blas_thread():
         plane = np.linalg.svd(groups - groups.mean(axis=0))[0][:, :2]
         _, order = linear_sum_assignment(grid @ plane.T, maximize=True)
     coarse = groups[order].reshape(COARSE_SIDE, COARSE_SIDE, -1)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
-from biomarker_miner.content.blocks import sample_rows, stack_blocks, unit_rows
+from biomarker_miner.content.blocks import one_blas_thread, sample_rows, stack_blocks, unit_rows
 from biomarker_miner.content.kernels import top_columns
 from biomarker_miner.content.weighting import (
     damped,
+    damped_product,
     entropies,
     entropy_weights,
     scale_columns,
@@ -37,7 +37,7 @@ class ContentSpace:
 
     def project(self, counts: sparse.csr_array) -> Array:
         """Unit vectors for texts whose counts have the corpus's term columns."""
-        return _project(sparse.csr_array(counts), self.term_vectors, workers=1)
+        return damped_product(sparse.csr_array(counts), self.term_vectors, unit_rows)
 
 
 def fit_space(index: Index, taxonomy: Taxonomy, seed: int, workers: int = 1) -> ContentSpace:
@@ -57,7 +57,8 @@ def fit_space(index: Index, taxonomy: Taxonomy, seed: int, workers: int = 1) -> 
         documents,
         workers,
     )
-    return ContentSpace(entropy, weights, term_vectors, _project(counts, term_vectors, workers), descriptors)
+    vectors = damped_product(counts, term_vectors, unit_rows, workers)
+    return ContentSpace(entropy, weights, term_vectors, vectors, descriptors)
 
 
 def _term_features(
@@ -80,13 +81,12 @@ def _principal_axes(weighted: sparse.csr_array, seed: int) -> Array:
 
     if weighted.nnz == 0:
         return np.zeros((weighted.shape[1], 1), np.float32)
-    with threadpool_limits(1):
+    with one_blas_thread():
         _, strengths, axes = randomized_svd(
-            normalize(weighted), min(DIMENSIONS, *weighted.shape), n_iter=POWER_ITERATIONS, random_state=seed
+            normalize(weighted, copy=False),
+            min(DIMENSIONS, *weighted.shape),
+            n_iter=POWER_ITERATIONS,
+            random_state=seed,
         )
     # Axes past the rank of a small corpus are rounding noise.
     return np.ascontiguousarray(axes[strengths > 1e-4 * strengths[0]].T, dtype=np.float32)
-
-
-def _project(counts: sparse.csr_array, term_vectors: Array, workers: int) -> Array:
-    return stack_blocks(lambda rows: unit_rows(damped(counts[rows]) @ term_vectors), counts.shape[0], workers)

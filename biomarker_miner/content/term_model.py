@@ -26,8 +26,9 @@ class TermModel:
     vocabulary: Vocabulary
     weights: Array  # clues by classes
 
-    def probabilities(self, clues: Iterable[Clues], size: int) -> Array:
-        scores = clue_matrix(clues, self.vocabulary, size) @ self.weights
+    def probabilities(self, clues: sparse.csr_array) -> Array:
+        """Terms by classes, from a `clue_matrix`."""
+        scores = clues @ self.weights
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
 
@@ -36,14 +37,17 @@ def clue_matrix(clues: Iterable[Clues], vocabulary: Vocabulary, size: int) -> sp
     """Terms by the vocabulary's clues."""
     offsets = np.cumsum([0, *map(len, vocabulary.values())])
     offset = dict(zip(vocabulary, offsets[:-1].tolist(), strict=True))
-    parts = [(np.zeros(0), np.zeros(0, int), np.zeros(0, int))]  # a corpus may have no unknown term
+    parts = [
+        (np.zeros(0, np.float32), np.zeros(0, np.int32), np.zeros(0, np.int32))
+    ]  # a corpus may have no unknown term
     for clue in clues:
         if clue.slot in vocabulary and len(clue.rows):
             columns = pc.index_in(clue.values, vocabulary[clue.slot]).fill_null(-1).to_numpy()[clue.codes]
             kept = columns >= 0
-            parts.append((clue.strengths[kept], clue.rows[kept], columns[kept] + offset[clue.slot]))
+            rows, strengths = clue.rows[kept].astype(np.int32), clue.strengths[kept].astype(np.float32)
+            parts.append((strengths, rows, columns[kept] + offset[clue.slot]))
     strengths, rows, columns = map(np.concatenate, zip(*parts, strict=True))
-    return sparse.csr_array((strengths.astype(np.float32), (rows, columns)), shape=(size, offsets[-1]))
+    return sparse.csr_array((strengths, (rows, columns)), shape=(size, offsets[-1]))
 
 
 def read_model(folder: Path = BUILT) -> TermModel:

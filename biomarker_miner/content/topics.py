@@ -36,7 +36,9 @@ def topic_probabilities(vectors: Array, topic_vectors: Array) -> Array:
 
 def label_topics(counts: sparse.csr_array, topics: Array, count: int, terms: pd.DataFrame) -> Array:
     """Name each topic by the terms that are both common in it and rare outside. No name serves twice."""
-    found = (membership(topics, count) @ (counts > 0)).toarray()
+    found = membership(topics, count) @ (counts > 0)
+    present = np.flatnonzero(found.sum(axis=0))
+    found, terms = found[:, present].toarray(), terms.iloc[present]
     inside = found / np.maximum(np.bincount(topics, minlength=count), 1)[:, None]
     overall = np.maximum(found.sum(axis=0), 1) / len(topics)
     specific = terms["known"] & (terms["category"] != "other") & ~terms["is_class"]

@@ -1,9 +1,13 @@
 """How much a term or a taxon says about the documents that contain it."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from biomarker_miner.content.blocks import stack_blocks
+from biomarker_miner.content.kernels import csr_arrays, multiply, rows_of, sum_columns
 from biomarker_miner.records import Array, Taxonomy
 
 TOP_SIGNIFICANCE = 4
@@ -12,14 +16,23 @@ UNKNOWN_SIGNIFICANCE = 2
 TAXON_DECAY = 0.5
 
 
+def column_sums(
+    counts: sparse.csr_array, worth: Callable[[Array], Array] = np.positive, counted: Array | None = None
+) -> Array:
+    """Each column's sum of what its counts are worth, in the rows that are `counted`. SciPy would copy the counts."""
+    counted = np.ones(counts.shape[0], bool) if counted is None else np.array(counted, bool)
+    return sum_columns(csr_arrays(counts), worth(_possible(counts, np.float64)), counted, counts.shape[1])
+
+
+def _possible(counts: sparse.csr_array, kind: type) -> Array:
+    return np.arange(int(counts.data.max(initial=0)) + 1, dtype=kind)
+
+
 def entropies(counts: sparse.csr_array) -> Array:
     """Each column's entropy over the documents, in nats: -Σ p ln p, where p is a document's share of its count."""
-    totals = counts.T @ np.ones(counts.shape[0])
-    # With p = c / total this is ln(total) - Σ c ln c / total, to which a count of 1 adds nothing.
-    repeated = np.flatnonzero(counts.data > 1)
-    repeats = counts.data[repeated].astype(np.float64)
-    sums = np.bincount(counts.indices[repeated], repeats * np.log(repeats), minlength=counts.shape[1])
-    totals = np.maximum(totals, 1)
+    # With p = c / total this is ln(total) - Σ c ln c / total.
+    sums = column_sums(counts, lambda count: count * np.log(np.maximum(count, 1)))
+    totals = np.maximum(column_sums(counts), 1)
     return np.maximum(np.log(totals) - sums / totals, 0)
 
 
@@ -39,6 +52,13 @@ def damped(counts: sparse.csr_array) -> sparse.csr_array:
     """ln(1 + count), since a term's tenth mention says less than its first."""
     values = np.log1p(counts.data.astype(np.float32))
     return sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def damped_product(counts: sparse.csr_array, right: Array, finish: Callable[[Array], Array], workers: int = 1) -> Array:
+    """`finish(damped(counts) @ right)`, a block of rows at a time."""
+    arrays, worth = csr_arrays(counts), np.log1p(_possible(counts, np.float32))
+    right = np.ascontiguousarray(right, np.float32)
+    return stack_blocks(lambda rows: finish(multiply(rows_of(arrays, rows), worth, right)), counts.shape[0], workers)
 
 
 def scale_columns(matrix: sparse.csr_array, weights: Array) -> sparse.csr_array:
