@@ -16,6 +16,8 @@ from biomarker_miner.ranking.profile import CorpusProfile
 from biomarker_miner.ranking.targets import tied_targets
 from biomarker_miner.records import PHENOTYPE
 
+_WHEREABOUTS = ["sentence", "sentence_start", "sentence_end", "start", "end", "place", "text"]
+
 
 @dataclass(frozen=True)
 class Discovery:
@@ -40,7 +42,7 @@ def discover(
     """With `held_out`, each disease is ranked by weights that were not fitted on it."""
     judged = consensus(verdicts)
     parts = [
-        _discover_for(brief, profile, evidence[evidence["disease"] == number], judged, method, seed, held_out)
+        _discover_for(brief, profile, _evidence_on(number, evidence), judged, method, seed, held_out)
         for number, brief in enumerate(briefing.briefs)
     ]
     candidates = pd.concat([part.candidates for part in parts], ignore_index=True)
@@ -53,6 +55,12 @@ def discover(
     return Discovery(
         candidates, [part.diseases[0] for part in parts], [n for part in parts for n in part.notices], verdicts
     )
+
+
+def _evidence_on(disease: int, evidence: pd.DataFrame) -> pd.DataFrame:
+    """Copies no more than it must."""
+    is_own = evidence["disease"] == disease
+    return evidence if is_own.all() else evidence.drop(columns=_WHEREABOUTS, errors="ignore")[is_own]
 
 
 def _discover_for(

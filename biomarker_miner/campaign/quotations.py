@@ -9,9 +9,11 @@ from biomarker_miner.campaign.tables import INTERNAL_MARK, evidence_table
 from biomarker_miner.ranking.counting import counted_stances
 from biomarker_miner.ranking.profile import usable_documents
 from biomarker_miner.ranking.tallies import agreement
+from biomarker_miner.records import Array
 
 SENTENCES_PER_STANCE = 3
 SENTENCES_SHOWN = 3_000  # in all: a row costs more to write than to find
+_ITEMS_AT_ONCE, _MOST_SHARES = 500_000, 32
 
 
 def quote_evidence(shown: pd.DataFrame, study: Study) -> tuple[pd.DataFrame, int]:
@@ -22,24 +24,42 @@ def quote_evidence(shown: pd.DataFrame, study: Study) -> tuple[pd.DataFrame, int
     documents, items = study.corpus.documents, study.evidence.items
     shown = shown.assign(row=shown.groupby(KEYS)["row"].transform("min"))
     shown = shown.drop_duplicates(KEYS).reset_index(drop=True)
-    items = items[(counted_stances(items) != "mentions") & usable_documents(documents)[items["document"]]]
+    is_finding = (counted_stances(items) != "mentions").to_numpy() & usable_documents(documents)[items["document"]]
 
     diseases = {disease.name: number for number, disease in enumerate(study.discovery.diseases)}
-    owners = shown[["term", "row"]].assign(disease=shown["object"].map(diseases).astype(int), candidate=shown.index)
-    items = items.merge(owners, on=["term", "disease"])
+    owners = shown[["term", "row"]].assign(
+        stated=shown["direction"], disease=shown["object"].map(diseases).astype(int), candidate=shown.index
+    )
+    # A share of the terms at a time, since sorting copies.
+    shares = min(len(items) // _ITEMS_AT_ONCE + 1, _MOST_SHARES)
+    share = (items["term"].to_numpy() % shares).astype(np.int8)
+    parts, findings = zip(
+        *(_plainest(items, np.flatnonzero(is_finding & (share == number)), owners) for number in range(shares)),
+        strict=True,
+    )
+    chosen = pd.concat(parts).assign(turn=lambda best: best["row"] * (best["depth"] + 1))
+    chosen = chosen.sort_values(
+        ["turn", "depth", "strength", "item", "candidate"], ascending=[True, True, False, True, True]
+    )
+    chosen = chosen.head(SENTENCES_SHOWN).sort_values("strength", ascending=False, kind="stable", ignore_index=True)
+
+    about = shown.loc[chosen["candidate"], ["rank", "relationship", "object"]].reset_index(drop=True)
+    quoted = items.iloc[chosen["item"]].assign(strength=chosen["strength"].to_numpy())
+    table = evidence_table(quoted, documents, study.evidence).rename(columns={"place": "sentence_place"}).join(about)
+    table["term"] = study.terms["name"].to_numpy()[chosen["term"]]
+    if not (public := documents["public"].to_numpy()).all():
+        table["confidential"] = np.where(public[chosen["document"]], "", INTERNAL_MARK)
+    return table.loc[chosen.sort_values(["candidate", "against", "depth"]).index], sum(findings) - len(chosen)
+
+
+def _plainest(items: pd.DataFrame, rows: Array, owners: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+    """Each candidate's first few of these rows for and against it, and the number of its documents' findings."""
+    items = items[["disease", "term", "document", "stance", "direction", "strength"]].iloc[rows].assign(item=rows)
+    items = items.merge(owners.drop(columns="stated"), on=["term", "disease"])
     items["against"] = items["stance"] == "contradicts"
-    agrees = agreement(items.assign(term=items["candidate"]), shown["direction"])
+    agrees = agreement(items.assign(term=items["candidate"]), owners["stated"])
     items["strength"] = items["strength"] * np.where(items["against"], 1, agrees)
     items = items.sort_values("strength", ascending=False, kind="stable")
     items = items.drop_duplicates(["candidate", "against", "document"])
     items["depth"] = items.groupby(["candidate", "against"]).cumcount()
-    items["turn"] = items["row"] * (items["depth"] + 1)
-    chosen = items[items["depth"] < SENTENCES_PER_STANCE].sort_values(["turn", "depth"], kind="stable")
-    chosen = chosen.head(SENTENCES_SHOWN).sort_values("strength", ascending=False, kind="stable", ignore_index=True)
-
-    about = shown.loc[chosen["candidate"], ["rank", "relationship", "object"]].reset_index(drop=True)
-    table = evidence_table(chosen, documents, study.evidence).rename(columns={"place": "sentence_place"}).join(about)
-    table["term"] = study.terms["name"].to_numpy()[chosen["term"]]
-    if not (public := documents["public"].to_numpy()).all():
-        table["confidential"] = np.where(public[chosen["document"]], "", INTERNAL_MARK)
-    return table.loc[chosen.sort_values(["candidate", "against", "depth"]).index], len(items) - len(chosen)
+    return items[items["depth"] < SENTENCES_PER_STANCE], len(items)

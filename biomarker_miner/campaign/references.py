@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -72,9 +73,13 @@ def locate_references(
     listed: Sequence[ReferenceTerm], terms: pd.DataFrame, lexicon: Lexicon
 ) -> tuple[dict[str, Array], list[str]]:
     """The rows of `terms` for each relationship, and a notice for each term that means nothing or several things."""
-    concept, form = terms["concept"].to_numpy(), terms["form"].to_numpy()
-    unlisted = terms[(concept < 0) | (form != "")]  # unknown and coined terms go by their spelling
-    unknown = dict(zip(name_keys(unlisted["name"].tolist()).tolist(), unlisted.index, strict=True))
+    concept, forms = terms["concept"].to_numpy(), terms["form"].array
+
+    @cache
+    def unknown() -> dict[int, int]:
+        unlisted = terms["name"][(concept < 0) | (terms["form"] != "")]  # unknown and coined terms go by their spelling
+        return dict(zip(name_keys(unlisted.tolist()).tolist(), unlisted.index, strict=True))
+
     as_unknown = name_keys([term.term for term in listed]).tolist()
     rows: dict[str, list[int]] = {relationship: [] for relationship in RELATIONSHIPS}
     notices: list[str] = []
@@ -82,13 +87,15 @@ def locate_references(
         meant = _MEANT.get(term.relationship, (*CONDITIONS, "measurement"))
         concepts = lexicon.resolve(term.term, meant) or lexicon.resolve(term.term)
         if len(concepts) == 1:
-            same_form = form == lexicon.concept(concepts[0])["form"]
-            rows[term.relationship] += np.flatnonzero((concept == concepts[0]) & same_form).tolist()
+            form = lexicon.concept(concepts[0])["form"]
+            rows[term.relationship] += [
+                int(row) for row in np.flatnonzero(concept == concepts[0]) if forms[row] == form
+            ]
         elif concepts:
             meanings = "; ".join("{name} ({concept_id})".format(**lexicon.concept(row)) for row in concepts)
             notices.append(f"The reference term {term.term!r} was left out, since it can mean: {meanings}.")
-        elif key in unknown:
-            rows[term.relationship].append(unknown[key])
+        elif key in unknown():
+            rows[term.relationship].append(unknown()[key])
         else:
             remedy = did_you_mean(lexicon.suggest(term.term)) if len(notices) < _MOST_SUGGESTIONS else ""
             notices.append(f"The reference term {term.term!r} is in neither the lexicon nor the documents. {remedy}")

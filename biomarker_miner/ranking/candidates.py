@@ -24,16 +24,18 @@ WIDELY_NAMED = 20  # documents that name the term and the disease in one sentenc
 PART = "part_"
 _STARTING_TERMS = 10
 _SUB_MODEL_TERMS = 3
+_RELEVANCE = ("supports", "strength", "sentences", "in_title", "mentions")
 
 
 @dataclass(frozen=True)
 class Findings:
-    """What a corpus says of one disease, whatever the reference set. The tables have a row per term."""
+    """What a corpus says of one disease, whatever the reference set. All but `pairs` have a row per term."""
 
     pairs: pd.DataFrame
     tallies: pd.DataFrame
     signals: pd.DataFrame
     documents: int
+    document_rows: pd.Series  # each term's documents, the most relevant first
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,13 @@ class Comparison:
 
 def gather_findings(profile: CorpusProfile, is_disease: Array, evidence: pd.DataFrame) -> Findings:
     """`evidence` is that of this disease, under its row numbers in the run's."""
-    evidence = evidence.rename_axis("item").reset_index()
     pairs = pair_with_disease(profile, is_disease, evidence)
     signals = disease_signals(profile, pairs, is_disease)
-    return Findings(pairs, tally(pairs, evidence), signals, pairs["document"].nunique())
+    tallies = tally(pairs, evidence)
+    relevance = [-pairs[name].to_numpy(np.float32) for name in reversed(_RELEVANCE)]
+    ranked = pairs["document"].to_numpy()[np.lexsort([*relevance, pairs["term"]])]
+    document_rows = pd.Series(np.split(ranked, tallies["documents"].cumsum())[:-1], tallies.index, object)
+    return Findings(pairs[["term", "document"]], tallies, signals, pairs["document"].nunique(), document_rows)
 
 
 def compare(profile: CorpusProfile, findings: Findings, rows: Array, reference: Array, seed: int) -> Comparison:
@@ -65,8 +70,8 @@ def compare(profile: CorpusProfile, findings: Findings, rows: Array, reference: 
     if not len(examples):
         examples = general_ranker(share, 0).confidence(signals).nlargest(_STARTING_TERMS).index.to_numpy()
     model = fit_reference_model(features, pairs["document"][pairs["term"].isin(examples)].to_numpy(), seed)
-    cells = pairs["document"].to_numpy(), signals.index.get_indexer(pairs["term"])
-    occurrence = sparse.csr_array((np.ones(len(pairs)), cells), shape=(len(features), len(signals)))
+    cells = pairs["document"].to_numpy(), signals.index.get_indexer(pairs["term"]).astype(np.int32)
+    occurrence = sparse.csr_array((np.ones(len(pairs), bool), cells), shape=(len(features), len(signals)))
     paper = infocodex_scores(model, features, occurrence).set_index(signals.index)
     if len(reference):
         signals = signals.join(
@@ -119,9 +124,7 @@ def rank_candidates(
         ["reference", "known", "novel"],
         "unsupported",
     )
-    relevance = ["supports", "strength", "sentences", "in_title", "mentions"]
-    by_relevance = comparison.pairs.sort_values(["term", *relevance], ascending=[True] + [False] * len(relevance))
-    ranked["document_rows"] = np.split(by_relevance["document"].to_numpy(), ranked["documents"].cumsum())[:-1]
+    ranked["document_rows"] = findings.document_rows
     return ranked.sort_values(["listed", "confidence", "documents"], ascending=False, kind="stable")
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
+from biomarker_miner.content.blocks import one_blas_thread, stack_blocks
 from biomarker_miner.ranking.profile import CorpusProfile
 from biomarker_miner.records import Array
 
@@ -25,19 +25,24 @@ def learned_shift(profile: CorpusProfile, signals: pd.DataFrame, log_odds: Array
     places, wanted = signals.index.get_indexer(judged), accepted.to_numpy(float)
     standard = ((signals - signals.mean()) / (signals.std(ddof=0) + 1e-3)).clip(-6, 6).to_numpy()
     size, category = np.sqrt(profile.frequency + 1.0), pd.factorize(profile.terms["category"])[0]
-    shared = (profile.presence[rows] @ profile.presence[judged].T).toarray() / size[rows, None] / size[judged]
-    with threadpool_limits(1):
-        likeness = (
+    judged_in, judged_contexts = profile.presence[judged].T.tocsr(), profile.contexts(judged)
+
+    def likeness(chosen: Array | slice) -> Array:
+        terms = rows[chosen]
+        shared = (profile.presence[terms] @ judged_in).toarray() / size[terms, None] / size[judged]
+        return (
             _ALL
-            + _CONTEXT * (profile.contexts[rows] @ profile.contexts[judged].T)
+            + _CONTEXT * (profile.contexts(terms) @ judged_contexts.T)
             + _DOCUMENTS * np.sqrt(shared)
-            + _BRANCH * (profile.branches[rows, None] == profile.branches[judged])
-            + _CATEGORY * (category[rows, None] == category[judged])
-            + _SIGNAL * (standard @ standard[places].T)
+            + _BRANCH * (profile.branches[terms, None] == profile.branches[judged])
+            + _CATEGORY * (category[terms, None] == category[judged])
+            + _SIGNAL * (standard[chosen] @ standard[places].T)
         )
-        among, pull = likeness[places], np.zeros(len(judged))
+
+    with one_blas_thread():
+        among, pull = likeness(places), np.zeros(len(judged))
         for _ in range(12):
             chance = expit(log_odds[places] + among @ pull)
             curvature = np.eye(len(judged)) + np.maximum(chance * (1 - chance), 0.05)[:, None] * among
             pull += 0.7 * np.linalg.solve(curvature, wanted - chance - pull)
-        return likeness @ pull
+        return stack_blocks(lambda block: likeness(block) @ pull, len(rows))

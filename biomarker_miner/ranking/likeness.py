@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
+from biomarker_miner.content.blocks import map_blocks, one_blas_thread, stack_blocks
 from biomarker_miner.ranking.profile import CorpusProfile
 from biomarker_miner.ranking.signals import neuron_shares
 from biomarker_miner.records import Array
@@ -35,7 +35,7 @@ def likeness_signals(
             "reference_model": -deviation,
             "joint_entropy": _joint_entropy(profile, pairs, candidates, is_reference[rows]),
             "named_together": _named_together(profile, is_reference)[rows],
-            "like_context": _like_context(profile, is_reference)[rows] / np.sqrt(len(reference)),
+            "like_context": _like_context(profile, is_reference, rows) / np.sqrt(len(reference)),
             "like_kind": _like_kind(profile, is_reference)[rows],
         },
         index=candidates,
@@ -64,7 +64,7 @@ def _named_together(profile: CorpusProfile, is_reference: Array) -> Array:
     return np.sqrt(np.maximum(together, 0) * scale)
 
 
-def _like_context(profile: CorpusProfile, is_reference: Array) -> Array:
+def _like_context(profile: CorpusProfile, is_reference: Array, rows: Array) -> Array:
     """A ridge regression of being a reference term on the context, beyond what a term's frequency foretells."""
     categories = profile.categories
     peers = np.flatnonzero(np.isin(categories, categories[is_reference > 0]) & (profile.frequency > 0))
@@ -75,16 +75,27 @@ def _like_context(profile: CorpusProfile, is_reference: Array) -> Array:
             categories[peers]
         ]
     )
-    surprise, contexts = is_reference[peers] - expected, profile.contexts[peers].astype(np.float64)
-    centre = contexts.mean(axis=0)
-    contexts -= centre
-    with threadpool_limits(1):
-        inverse = np.linalg.inv(contexts.T @ contexts + _RIDGE * np.eye(contexts.shape[1]))
-        slopes = inverse @ (contexts.T @ surprise)
-        predicted = profile.contexts @ slopes.astype(np.float32) - centre @ slopes
-        leverage = ((contexts @ inverse) * contexts).sum(axis=1)
-    predicted[peers] = (predicted[peers] - leverage * surprise) / (1 - leverage)
-    return predicted
+    surprise = np.zeros(len(categories))
+    surprise[peers] = is_reference[peers] - expected
+
+    def moments(block: slice) -> Array:
+        columns = np.column_stack([np.ones(len(peers[block])), surprise[peers[block]], profile.contexts(peers[block])])
+        return columns.T @ columns
+
+    sums = np.sum(map_blocks(moments, len(peers)), axis=0)
+    means = sums[0] / len(peers)
+    scatter, centre = sums - np.outer(sums[0], means), means[2:]
+    with one_blas_thread():
+        inverse = np.linalg.inv(scatter[2:, 2:] + _RIDGE * np.eye(len(centre)))
+        slopes = inverse @ scatter[2:, 1]
+    is_peer = np.isin(rows, peers)
+
+    def predict(block: slice) -> Array:
+        contexts = profile.contexts(rows[block]) - centre
+        leverage = ((contexts @ inverse) * contexts).sum(axis=1) * is_peer[block]
+        return (contexts @ slopes - leverage * surprise[rows[block]]) / (1 - leverage)
+
+    return stack_blocks(predict, len(rows))
 
 
 def _like_kind(profile: CorpusProfile, is_reference: Array) -> Array:

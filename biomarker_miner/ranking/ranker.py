@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
+from biomarker_miner.content.blocks import one_blas_thread
 from biomarker_miner.lexicon.tables import BUILT
 from biomarker_miner.records import Array
 
@@ -47,7 +47,7 @@ class Ranker:
         design = np.column_stack([np.ones(len(signals)), (signals[names] - signals[names].mean()) / scale])
         offset = self.parts(signals).sum(axis=1).to_numpy()
         change, penalty = np.zeros(len(names) + 1), np.diag([0.01] + [firmness] * len(names))
-        with threadpool_limits(1):
+        with one_blas_thread():
             for _ in range(12):
                 chance = expit(offset + design @ change)
                 curvature = (design.T * (chance * (1 - chance))) @ design + penalty

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import entr
 
+from biomarker_miner.ranking.pairs import sum_by_term
 from biomarker_miner.ranking.profile import CorpusProfile
 from biomarker_miner.records import Array
 
@@ -51,7 +52,6 @@ def disease_signals(profile: CorpusProfile, pairs: pd.DataFrame, is_disease: Arr
         (pairs["study"] == "review") | (pairs["animal"] | pairs["cell"]) & ~pairs["human"], 0.5, 1
     )
     columns = {
-        "all": 1,
         "counted": crowded * ~null_only,
         "support": weight * pairs["supports"],
         "for": pairs["supports"],
@@ -63,8 +63,8 @@ def disease_signals(profile: CorpusProfile, pairs: pd.DataFrame, is_disease: Arr
         "given": pairs["given"] & ~pairs["supports"],
         **{name: pairs[name] for name in ("focus", "outcome")},
     }
-    sums = pd.DataFrame(columns).groupby(pairs["term"]).sum()
-    rows, documents = sums.index.to_numpy(), sums["all"]
+    sums = sum_by_term(pairs, columns)
+    rows, documents = sums.index.to_numpy(), sums["documents"]
     about, size = profile.terms.iloc[rows], pairs["document"].nunique()
     elsewhere = _rate_elsewhere(profile, rows, documents.to_numpy(), is_disease, size)
     # Half a document of the rate elsewhere keeps a term of one document from looking specific.
@@ -103,9 +103,11 @@ def disease_signals(profile: CorpusProfile, pairs: pd.DataFrame, is_disease: Arr
 
 def neuron_shares(profile: CorpusProfile, pairs: pd.DataFrame, terms: pd.Index) -> sparse.csr_array:
     """For each of these terms, the share of its documents on each neuron. `pairs` has no other terms."""
-    information_map, row = profile.content.map, terms.get_indexer(pairs["term"])
+    information_map, row = profile.content.map, terms.get_indexer(pairs["term"]).astype(np.int32)
     cells = row, information_map.neurons[pairs["document"]]
-    return sparse.csr_array((1 / np.bincount(row)[row], cells), shape=(len(terms), len(information_map.neuron_topics)))
+    return sparse.csr_array(
+        ((1 / np.bincount(row))[row], cells), shape=(len(terms), len(information_map.neuron_topics))
+    )
 
 
 def _rate_elsewhere(profile: CorpusProfile, rows: Array, documents: Array, is_disease: Array, size: int) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from biomarker_miner.ranking.counting import counted_stances
+from biomarker_miner.ranking.pairs import having, locate_items, run_starts, sum_by_term
 from biomarker_miner.records import Array
 
 _CONSENSUS = 0.6  # of the documents that say anything on the matter
@@ -12,10 +13,12 @@ _NO_DIRECTION, _OTHER_DIRECTION = 0.6, 0.01
 
 def tally(pairs: pd.DataFrame, evidence: pd.DataFrame) -> pd.DataFrame:
     """A row per term. Documents are counted, not sentences, except in `sentences`."""
-    supports = pairs["supports"]
-    counts = pd.DataFrame(
+    supports, stance, located = pairs["supports"], counted_stances(evidence), locate_items(pairs, evidence)
+    is_paired = located >= 0
+    is_for, is_against = ((stance == name).to_numpy() & is_paired for name in ("supports", "contradicts"))
+    table = sum_by_term(
+        pairs,
         {
-            "documents": 1,
             "sentences": pairs["sentences"],
             "stating": pairs["sentences"] > 0,
             "supporting": supports,
@@ -25,44 +28,60 @@ def tally(pairs: pd.DataFrame, evidence: pd.DataFrame) -> pd.DataFrame:
             **{f"supporting_{species}": pairs[species] for species in ("human", "animal", "cell")},
             "trial_outcomes": pairs["outcome"],
             "as_treatment": pairs["given"],
-        }
-    ).groupby(pairs["term"])
-    years = pairs.groupby("term")["year"]
-    table = counts.sum().assign(first_year=years.min().astype("Int16"), last_year=years.max().astype("Int16"))
+        },
+    )
+    starts = run_starts(pairs["term"].to_numpy())
+    for name, extreme in (("first_year", np.fmin), ("last_year", np.fmax)):
+        table[name] = pd.array(extreme.reduceat(pairs["year"].to_numpy(), starts), "Int16")
 
-    evidence = evidence.merge(pairs[["term", "document"]], on=["term", "document"])
-    stance, is_given = counted_stances(evidence), evidence["role"] == "treatment"
-    supporting = evidence[stance == "supports"]
-    own = supporting[(supporting["link"] == "sentence") & ~supporting["background"]]
-    table["own_findings"] = own.groupby("term")["document"].nunique().reindex(table.index, fill_value=0)
-    table["role"] = _commonest(pd.concat([supporting, evidence[is_given]]), "role", 0)
-    table["direction"] = _commonest(supporting, "direction", _CONSENSUS)
-    table["specimen"] = _commonest(supporting, "specimen", 0)
-    supporting = supporting.assign(strength=supporting["strength"] * agreement(supporting, table["direction"]))
-    against = evidence[stance == "contradicts"]
-    for name, items in (("best_for", supporting), ("best_against", against), ("best_mention", evidence)):
-        table[name] = _strongest(items).reindex(table.index, fill_value=-1)
+    def documents_with(is_chosen: Array | pd.Series) -> Array:
+        return np.add.reduceat(having(pairs, located, is_chosen), starts)
+
+    table["own_findings"] = documents_with(is_for & (evidence["link"] == "sentence") & ~evidence["background"])
+    voters = {"role": is_for | (evidence["role"] == "treatment"), "direction": is_for, "specimen": is_for}
+    for name, votes in voters.items():
+        said = evidence[name].astype("category")
+        counts = pd.DataFrame(
+            {value: documents_with(votes & (said == value)) for value in said.cat.categories}, table.index
+        )
+        table[name] = _commonest(counts, _CONSENSUS if name == "direction" else 0)
+
+    owners = np.repeat(np.arange(len(table), dtype=np.int32), table["documents"])[located]
+    strength = evidence["strength"].to_numpy()
+    agrees = agreement(evidence.loc[is_for, ["term", "direction"]], table["direction"])
+    for name, chosen, factor in (("for", is_for, agrees), ("against", is_against, 1), ("mention", is_paired, 1)):
+        rows = np.flatnonzero(chosen)
+        places, best = _strongest(owners[rows], strength[rows] * factor, len(table))
+        table[f"best_{name}"] = pd.Series(evidence.index[rows[best]], table.index[places]).reindex(
+            table.index, fill_value=-1
+        )
     return table
 
 
 def agreement(items: pd.DataFrame, directions: pd.Series) -> Array:
     """A factor on each item's strength, so that a row's best sentence shows the direction that the row states."""
-    stated = directions.reindex(items["term"]).to_numpy(object)
-    said = items["direction"].to_numpy(object)
-    opposed = np.where(pd.isna(said), _NO_DIRECTION, _OTHER_DIRECTION)
-    return np.where(((stated == "up") | (stated == "down")) & (said != stated), opposed, 1)
+    strays = np.zeros(len(items), bool)
+    for stated in ("up", "down"):
+        strays |= (
+            np.isin(items["term"], directions.index[directions == stated]) & (items["direction"] != stated).to_numpy()
+        )
+    factors = np.ones(len(items))
+    factors[strays] = np.where(items["direction"].isna().to_numpy()[strays], _NO_DIRECTION, _OTHER_DIRECTION)
+    return factors
 
 
-def _commonest(items: pd.DataFrame, column: str, least_share: float) -> pd.Series:
-    votes = (
-        items[["term", "document", column]].dropna().drop_duplicates().groupby(["term", column], observed=True).size()
-    )
-    share = (votes / votes.groupby("term").transform("sum")).sort_values(ascending=False, kind="stable")
-    best = share.rename("share").reset_index().drop_duplicates("term").set_index("term")
-    return pd.Series(np.where(best["share"] >= least_share, best[column].astype(str), "mixed"), best.index, dtype="str")
+def _commonest(votes: pd.DataFrame, least_share: float) -> pd.Series:
+    """The column with most votes in each row that has any, or "mixed" if it has too few of them."""
+    votes = votes[votes.sum(axis=1) > 0]
+    if votes.empty:
+        return pd.Series(dtype="str")
+    return votes.idxmax(axis=1).astype("str").where(votes.max(axis=1) / votes.sum(axis=1) >= least_share, "mixed")
 
 
-def _strongest(items: pd.DataFrame) -> pd.Series:
-    """Each term's row in the run's evidence."""
-    best = items.sort_values("strength", ascending=False, kind="stable").drop_duplicates("term")
-    return best.set_index("term")["item"]
+def _strongest(owners: Array, strength: Array, count: int) -> tuple[Array, Array]:
+    """The owners that have items, and the first of each one's strongest."""
+    most = np.full(count, -np.inf, strength.dtype)
+    np.maximum.at(most, owners, strength)
+    tied = np.flatnonzero(strength == most[owners])
+    found, first = np.unique(owners[tied], return_index=True)
+    return found, tied[first]

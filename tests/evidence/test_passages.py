@@ -1,4 +1,3 @@
-from types import SimpleNamespace
 
 import pytest
 
@@ -6,6 +5,7 @@ from biomarker_miner import annotate, read_documents
 from biomarker_miner.evidence import find_evidence, study_kinds
 from biomarker_miner.matching.index import index_texts
 from biomarker_miner.ranking.cooccurrence import pair_with_disease
+from biomarker_miner.ranking.profile import profile_corpus
 
 REPORT = """# Obesity report
 
@@ -44,12 +44,6 @@ def test_terms_pair_by_passage_and_count_once_a_document(report, lexicon):
     documents = read_documents([report]).documents
     index = index_texts(documents["text"], lexicon)
     terms, obesity = index.terms, (index.terms["name"].str.lower() == "obesity").to_numpy()
-    profile = SimpleNamespace(
-        documents=documents,
-        mentions=index.mentions,
-        terms=terms,
-        categories=terms["category"].factorize()[0],
-        studies=study_kinds(documents),
-    )
+    profile = profile_corpus(documents, terms, index.mentions, None, study_kinds(documents))
     pairs = pair_with_disease(profile, obesity, find_evidence(documents, index.mentions, terms, [obesity]))
     assert sorted(terms["symbol"].iloc[pairs["term"]].dropna()) == ["ADIPOQ", "LEP"]

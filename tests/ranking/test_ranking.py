@@ -6,7 +6,9 @@ import math
 import pandas as pd
 import pytest
 
-from biomarker_miner import explain, run_campaign
+from biomarker_miner import Run, explain, run_campaign
+from biomarker_miner.campaign import quotations
+from biomarker_miner.ranking import pairs, profile
 from biomarker_miner.ranking.ranker import general_ranker, shipped_model
 
 FOUND = "Serum {} was higher in patients with asthma than in controls."
@@ -112,3 +114,19 @@ def test_a_fitted_disease_can_be_left_out():
     usual = general_ranker(0.05, 20).weights
     assert general_ranker(0.05, 20, without=["MESH:D009765"]).weights.equals(usual)
     assert not general_ranker(0.05, 20, without=["MESH:D011565"]).weights.equals(usual)
+
+
+def test_the_size_of_blocks_changes_no_candidate_and_no_quotation(run, monkeypatch):
+    def results():
+        candidates = Run(run.folder).rerank().candidates
+        quoted, left_out = quotations.quote_evidence(candidates.assign(row=candidates["rank"]), run.study)
+        return candidates.assign(document_rows=candidates["document_rows"].map(list)), quoted, left_out
+
+    whole = results()
+    monkeypatch.setattr(profile, "_MENTIONS_AT_ONCE", 17)
+    monkeypatch.setattr(pairs, "_ITEMS_AT_ONCE", 7)
+    monkeypatch.setattr(quotations, "_ITEMS_AT_ONCE", 20)
+    candidates, quoted, left_out = results()
+    pd.testing.assert_frame_equal(candidates, whole[0], check_exact=True)
+    pd.testing.assert_frame_equal(quoted, whole[1], check_exact=True)
+    assert left_out == whole[2] > 0
