@@ -43,9 +43,9 @@ def rewrite_outputs(run: Run, forecast: pd.DataFrame | None = None) -> Run:
             )
             discovery = part.rerank(verdicts=verdicts)
             notices = manifest["reading_notices"][folder or "own"]
-            results = gather_results(replace(part.study, discovery=discovery), shown, notices, manifest["downloads"])
-            if not folder:  # It rests on all documents, so the shareable outputs never have it.
-                results = replace(results, forecast=forecast)
+            # A forecast rests on all documents, so the shareable outputs never have it.
+            study, ahead = replace(part.study, discovery=discovery), None if folder else forecast
+            results = gather_results(study, shown, notices, manifest["downloads"], ahead)
             (revision.folder / folder).mkdir(exist_ok=True)
             write_outputs(results, revision.folder / folder)
             save_stage(revision.folder / part.stages.relative_to(run.folder) / "discovery", discovery)

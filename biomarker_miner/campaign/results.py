@@ -1,12 +1,12 @@
 """Turning a campaign's stages into the tables that people read."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from biomarker_miner.campaign.quotations import quote_evidence
 from biomarker_miner.campaign.report_data import StudyDossiers
@@ -15,6 +15,7 @@ from biomarker_miner.campaign.study import Study
 from biomarker_miner.campaign.tables import INTERNAL_MARK, best_candidates, best_needles, candidate_table, source_views
 from biomarker_miner.content.analysis import Content
 from biomarker_miner.content.neuron_labels import label_neurons
+from biomarker_miner.content.weighting import column_sums
 from biomarker_miner.export import PUBMED, TRIALS, Counts, MapSummary, Results
 from biomarker_miner.ranking.candidates import WIDELY_NAMED, WIDELY_REPORTED
 from biomarker_miner.ranking.ranker import shipped_model
@@ -28,10 +29,14 @@ _NOVELTY_NOTE = (
 
 
 def gather_results(
-    study: Study, settings: dict[str, Any], notices: Sequence[str], downloads: Sequence[dict[str, Any]] = ()
+    study: Study,
+    settings: dict[str, Any],
+    notices: Sequence[str],
+    downloads: Sequence[dict[str, Any]] = (),
+    forecast: pd.DataFrame | None = None,
 ) -> Results:
     documents, counts, candidates = study.corpus.documents, study.corpus.counts, study.discovery.candidates
-    by_source = dict(Counter(documents["source"].to_pylist()).most_common())
+    by_source = documents["source"].to_pandas().value_counts(sort=False).sort_values(ascending=False, kind="stable")
     listing = study.briefing.vocabularies
     outside = f"So is a term that {listing} lists." if listing else "No outside vocabulary was consulted."
 
@@ -52,40 +57,49 @@ def gather_results(
         unknown_terms=_unknown_terms(study),
         rejections=study.corpus.rejections.to_pandas(integer_object_nulls=True),
         diseases=study.discovery.diseases,
-        counts=Counts(counts.read, counts.kept, counts.merged, counts.rejected, by_source),
+        counts=Counts(counts.read, counts.kept, counts.merged, counts.rejected, by_source.to_dict()),
         map=_map_summary(study.index, study.content),
         settings=settings,
         notices=[*notices, *study.notices],
-        links=document_links(documents),
+        links=document_links(documents if forecast is not None else _about_diseases(study)),
         novelty_note=_NOVELTY_NOTE + outside,
         downloads=downloads,
         confidential=is_confidential(documents),
         quoted_evidence=quoted,
         unquoted_findings=unquoted,
         dossiers=StudyDossiers(study),
+        forecast=forecast,
     )
+
+
+def _about_diseases(study: Study) -> pa.Table:
+    """Only a forecast cites any other documents."""
+    cited = np.zeros(len(study.corpus), bool)
+    for rows in (study.evidence.items["document"].to_numpy(), *study.discovery.candidates["document_rows"]):
+        cited[rows] = True
+    return study.corpus.documents.select(["id", "registry", "public"]).filter(cited)
 
 
 def _unknown_terms(study: Study) -> pd.DataFrame:
     terms, index, content = study.terms, study.index, study.content
     inferred, meanings = content.hypernyms, content.meanings
-    about, names = terms.iloc[inferred["term"]], terms["name"].to_numpy()
+    about, names = terms[["name", "category", "hypernym"]].iloc[inferred["term"]], terms["name"].array
     table = pd.DataFrame(
         {
-            "term": about["name"].to_numpy(),
+            "term": about["name"].array,
             "documents": inferred["documents"],
-            "occurrences": index.counts.sum(axis=0)[inferred["term"]],
-            "category": about["category"].to_numpy(),
-            "hypernym": about["hypernym"].to_numpy(),
+            "occurrences": column_sums(index.counts)[inferred["term"]].astype(int),
+            "category": about["category"].array,
+            "hypernym": about["hypernym"].array,
             "kind": meanings["kind"],
             "probability": meanings["probability"].astype(float).round(2),
             "variant_of": meanings["variant_of"],
             "infocodex_hypernym": np.where(inferred["taxon"] >= 0, content.taxonomy.names[inferred["taxon"]], ""),
-            "descriptor": np.where(inferred["descriptor"] >= 0, names[inferred["descriptor"]], ""),
+            "descriptor": names.take(inferred["descriptor"].to_numpy(), allow_fill=True, fill_value=""),
         }
     )
     if is_confidential(study.corpus.documents):
-        internal = index.counts[~study.corpus.documents["public"].to_numpy()].sum(axis=0)
+        internal = column_sums(index.counts, counted=~study.corpus.documents["public"].to_numpy())
         table.insert(1, "confidential", np.where(internal[inferred["term"]] > 0, INTERNAL_MARK, ""))
     # New single things lead, the surest and most reported first. Classes follow, then all else.
     is_new = meanings["kind"] == "new"
@@ -113,5 +127,7 @@ def _map_summary(index: Index, content: Content) -> MapSummary:
 
 def document_links(documents: pa.Table) -> dict[str, str]:
     public = documents.select(["id", "registry"]).filter(documents["public"])
-    columns = (column.to_pylist() for column in public.columns)
-    return {identifier: registry for identifier, registry in zip(*columns, strict=True) if registry in (PUBMED, TRIALS)}
+    links: dict[str, str] = {}
+    for registry in (PUBMED, TRIALS):
+        links |= dict.fromkeys(public["id"].filter(pc.equal(public["registry"], registry)).to_pylist(), registry)
+    return links

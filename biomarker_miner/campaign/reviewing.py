@@ -52,8 +52,8 @@ class Review:
 
     def _open(self, run: Run) -> None:
         manifest, settings = run.manifest, run.checked_settings.model_dump(mode="json")
-        results = gather_results(run.study, settings, manifest["reading_notices"]["own"], manifest["downloads"])
-        results = replace(results, forecast=published_forecast(run))
+        notices = manifest["reading_notices"]["own"]
+        results = gather_results(run.study, settings, notices, manifest["downloads"], published_forecast(run))
         diseases = {disease.name: disease.concept_id for disease in results.diseases}
         rows = pd.concat([results.candidates, results.needles])[[*KEY, "term"]].to_numpy().tolist()
         with self._reading:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from biomarker_miner.campaign.judgements import REMARKS
 from biomarker_miner.corpus.sources import TRIALS
@@ -33,7 +34,7 @@ def best_needles(candidates: pd.DataFrame) -> pd.DataFrame:
 def source_views(candidates: pd.DataFrame, documents: pa.Table, top: int) -> dict[str, pd.DataFrame]:
     """The best candidates that only internal documents name with the disease, and those that only trials do."""
     internal = ~documents["public"].to_numpy()
-    kinds = {"Only internal": internal, "Only in trials": (documents["source"].to_numpy() == TRIALS) & ~internal}
+    kinds = {"Only internal": internal, "Only in trials": pc.equal(documents["source"], TRIALS).to_numpy() & ~internal}
     views = {}
     for name, is_kind in kinds.items():
         if is_kind.any() and not is_kind.all():
@@ -44,9 +45,20 @@ def source_views(candidates: pd.DataFrame, documents: pa.Table, top: int) -> dic
 
 def _count_among(candidates: pd.DataFrame, is_counted: Array) -> Array:
     """How many of each candidate's documents are marked."""
-    rows = np.concatenate([np.zeros(0, int), *candidates["document_rows"]])
-    owners = np.repeat(np.arange(len(candidates)), candidates["documents"])
-    return np.bincount(owners[is_counted[rows]], minlength=len(candidates))
+    sizes = candidates["documents"].to_numpy()
+    return np.add.reduceat(is_counted[_all_documents(candidates)], sizes.cumsum() - sizes, dtype=np.int64)
+
+
+def _all_documents(candidates: pd.DataFrame) -> Array:
+    return np.concatenate([np.zeros(0, np.int32), *candidates["document_rows"]])
+
+
+def _identifiers(candidates: pd.DataFrame, documents: pa.Table) -> Array:
+    """The id of each document that these candidates cite, made once however many do."""
+    cited, identifiers = np.zeros(len(documents), bool), np.empty(len(documents), object)
+    cited[_all_documents(candidates)] = True
+    identifiers[cited] = documents["id"].filter(cited).to_numpy()
+    return identifiers
 
 
 def candidate_table(
@@ -54,8 +66,8 @@ def candidate_table(
 ) -> pd.DataFrame:
     shown = candidates.reset_index(drop=True)
     about = terms.iloc[shown["term"]].reset_index(drop=True)
-    identifiers, internal = documents["id"].to_numpy(), ~documents["public"].to_numpy()
-    codes, sources = pd.factorize(documents["source"].to_numpy(), sort=True)
+    identifiers, internal = _identifiers(shown, documents), ~documents["public"].to_numpy()
+    codes, sources = pd.factorize(documents["source"].to_pandas(), sort=True)
     by_source = {f"documents_{name}": _count_among(shown, codes == code) for code, name in enumerate(sources)}
     # A term with no finding in its favour shows the finding against it, or else any sentence.
     best = shown["best_for"].where(shown["best_for"] >= 0, shown["best_against"])
@@ -101,7 +113,8 @@ def evidence_table(items: pd.DataFrame, documents: pa.Table, evidence: Evidence)
 
 def _sentences(items: pd.DataFrame, documents: pa.Table) -> pd.Series:
     """The items' sentences. One from an internal document says so, wherever it is copied to."""
-    text = items["text"].astype("str")
+    stored = items["text"].astype("category").array  # `astype("str")` would convert every sentence of the run.
+    text = pd.Series(stored.categories.take(stored.codes), items.index, "str")
     return text.where(documents["public"].to_numpy()[items["document"]], "[INTERNAL] " + text)
 
 

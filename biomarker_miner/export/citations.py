@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from biomarker_miner.export.results import PUBMED, TRIALS
 
@@ -59,7 +60,7 @@ class Citations:
 
     def others(self, ids: Sequence[str]) -> str:
         """The first documents that are not PubMed records."""
-        return _first_of([id_ for id_ in ids if id_ not in self._pmids])
+        return _first_of(list(filterfalse(self._pmids.__contains__, ids)))
 
 
 def _first_of(items: Sequence[str]) -> str:

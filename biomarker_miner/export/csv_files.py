@@ -14,6 +14,7 @@ from biomarker_miner.export.cleaning import printable
 
 # A signed number, or a sign alone, is not a formula.
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?!(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?%?)?\s*\Z))")
+_NOT_PLAIN = r"^[ =@+-]|[^ -~]"  # All other text is written as it is.
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
@@ -25,10 +26,16 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 
 
 def _fields(column: pd.Series) -> list[Any]:
+    if pd.api.types.is_integer_dtype(column):
+        return column.to_numpy(dtype=object, na_value="").tolist()
     if pd.api.types.is_numeric_dtype(column):
         # As text, a float32 keeps its short spelling.
         return column.astype(str).where(column.notna(), "").tolist()
-    return [_field(value) for value in column.to_numpy(dtype=object, na_value="")]
+    values = column.to_numpy(dtype=object, na_value="").tolist()
+    is_text = isinstance(column.dtype, pd.StringDtype)
+    for row in np.flatnonzero(column.str.contains(_NOT_PLAIN, na=False)).tolist() if is_text else range(len(values)):
+        values[row] = _field(values[row])
+    return values
 
 
 def _field(value: Any) -> str:

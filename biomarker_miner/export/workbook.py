@@ -83,7 +83,7 @@ def write_sample(candidates: pd.DataFrame, citations: Citations, path: Path, *, 
 
 
 def _with_citations(candidates: pd.DataFrame, citations: Citations) -> pd.DataFrame:
-    cited = [list(ids) for ids in candidates["document_ids"]]
+    cited = candidates["document_ids"].tolist()
     return candidates.assign(
         concept_id=[concept_link(one) for one in candidates["concept_id"]],
         pmids=[citations.pmids(ids) for ids in cited],
