@@ -1,5 +1,6 @@
 """Why a term ranks where it does, or at which stage it was lost."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,7 +44,9 @@ class Explanation:
 def explain(run: Run | Path | str, term: str) -> list[Explanation]:
     """An explanation for each of the run's diseases, and each thing that the term can mean."""
     run = run if isinstance(run, Run) else Run(run)
-    diseases, rows = [disease["name"] for disease in run.manifest["diseases"]], terms_named(run, [term])[term]
+    with ThreadPoolExecutor(1) as beside:
+        beside.submit(lambda: run.evidence)  # Read while the lexicon starts. Damage shows when it is used.
+        diseases, rows = [disease["name"] for disease in run.manifest["diseases"]], terms_named(run, [term])[term]
     if not rows:
         return [Explanation(*_absent(run, term, disease)) for disease in diseases]
     candidates = run.discovery.candidates

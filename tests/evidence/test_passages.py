@@ -1,4 +1,3 @@
-
 import pytest
 
 from biomarker_miner import annotate, read_documents
