@@ -18,6 +18,10 @@ FORMAT = "biomarker-miner run"  # Many programs write a manifest.json; this tell
 FORMAT_VERSION = 1
 
 
+class NewerRunError(InputError):
+    """A run in a format that this version cannot know."""
+
+
 def write_manifest(folder: Path, details: Mapping[str, Any], known: Mapping[str, str] | None = None) -> None:
     """Finish a run. Call it last: a file that is written or changed later counts as the user's.
 
@@ -44,7 +48,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     ours = isinstance(manifest, dict) and manifest.get("format") == FORMAT
     version = manifest.get("format_version") if ours else None
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise InputError(
+        raise NewerRunError(
             f"{folder} is a run in format version {version}, and this biomarker-miner reads up to version "
             f"{FORMAT_VERSION}. Upgrade biomarker-miner to open it."
         )

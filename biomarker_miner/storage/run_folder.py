@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 
 from biomarker_miner.errors import BiomarkerMinerError, InputError
 from biomarker_miner.parallel import Notify, no_notices
-from biomarker_miner.storage.manifest import MANIFEST, checksum, read_manifest
+from biomarker_miner.storage.manifest import MANIFEST, NewerRunError, checksum, read_manifest
 
 _FILE_MANAGER_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
@@ -73,6 +73,8 @@ def check_destination(folder: Path, *, overwrite: bool = False) -> None:
     if any(path.name not in _FILE_MANAGER_LITTER for path in folder.iterdir()):
         try:
             read_manifest(folder)
+        except NewerRunError as error:
+            raise InputError(f"{error} It is never replaced, so choose another output folder.") from error
         except InputError as error:
             raise InputError(
                 f"{folder} holds files that are not a run of this version of biomarker-miner, so it is never "
