@@ -19,6 +19,16 @@ class Revision:
     details: dict[str, Any] = field(default_factory=dict)  # to update the manifest with
 
 
+def _may_replace(path: Path, written: str | None) -> bool:
+    if not path.exists():
+        return True
+    try:
+        path.open("r+b").close()
+    except PermissionError:  # on Windows, while Excel shows it
+        return False
+    return checksum(path) == written
+
+
 @contextmanager
 def revise_run(run: Path) -> Iterator[Revision]:
     """The manifest's `current` then says which file stands for each that had to take another name."""
@@ -31,11 +41,7 @@ def revise_run(run: Path) -> Iterator[Revision]:
             name = PurePosixPath(new.relative_to(revision.folder).as_posix())
             numbered = (name.with_stem(f"{name.stem}-{number}") for number in itertools.count(2))
             for place in map(str, itertools.chain([name], numbered)):
-                if (
-                    name.parts[0] == "stages"
-                    or not (run / place).exists()
-                    or checksum(run / place) == written.get(place)
-                ):
+                if name.parts[0] == "stages" or _may_replace(run / place, written.get(place)):
                     break
             digest = checksum(new)
             (run / place).parent.mkdir(parents=True, exist_ok=True)
