@@ -1,6 +1,8 @@
 """The `biomarker-miner` command: a thin shell over the Python API."""
 
 import errno
+import io
+import sys
 from typing import Any
 
 import click
@@ -26,6 +28,9 @@ from biomarker_miner.errors import BiomarkerMinerError
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # On Windows a pipe or a file would get the old code page, which has no "β".
+            sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except BiomarkerMinerError as error:
