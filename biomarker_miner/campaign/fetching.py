@@ -14,6 +14,7 @@ from biomarker_miner.campaign.loading import load_settings
 from biomarker_miner.campaign.missing_text import can_fetch_abstract
 from biomarker_miner.campaign.runs import cache_beside
 from biomarker_miner.corpus import Input
+from biomarker_miner.corpus.inputs import in_home
 from biomarker_miner.corpus.services.folder import folder_for, read_receipt
 from biomarker_miner.corpus.services.queries import disease_queries, pubmed_query
 from biomarker_miner.errors import InputError
@@ -85,7 +86,7 @@ def fetch_terms(
     searches = [pubmed_query([term]) for term in ([terms] if isinstance(terms, str) else terms)]
     if not (searches and all(searches)):
         raise InputError("Give each term by its name.")
-    folder = Path(downloads or "runs/downloads").expanduser()
+    folder = in_home(downloads or "runs/downloads")
     queries = [Query(service="pubmed", query=search) for search in searches]
     table = _download({query: folder_for(query, folder) for query in queries}, progress, notify)
     notify("Give these folders as inputs, beside those on the disease.")
@@ -116,7 +117,7 @@ def fetch_abstracts(
             "say so with pubmed=PATH. Internal documents are never looked up."
         )
     digest = hashlib.sha256(" ".join(pmids).encode()).hexdigest()[:10]
-    folder = Path(downloads or "runs/downloads").expanduser() / f"abstracts-{digest}"
+    folder = in_home(downloads or "runs/downloads") / f"abstracts-{digest}"
     receipt, changes = download_pmids(pmids, folder, progress, notify)
     if not receipt["fetched"]:
         raise InputError(f"PubMed has none of the {len(pmids):,} PMIDs. Check that the ids are PMIDs.")

@@ -1,9 +1,11 @@
 """Settings from a campaign file, with what the caller overrides."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 from biomarker_miner.corpus import Input
+from biomarker_miner.corpus.inputs import in_home
 from biomarker_miner.settings import Settings, file_stem, read_campaign_file
 
 
@@ -27,12 +29,12 @@ def anchored(settings: Settings, folder: Path) -> Settings:
     def move(value: Any) -> Any:
         if isinstance(value, list):
             return [move(item) for item in value]
-        return folder / value.expanduser() if isinstance(value, Path) else value
+        return folder / in_home(value) if isinstance(value, Path) else value
 
     moved = {name: move(value) for name, value in settings}
     return settings.model_copy(update=moved | {"inputs": [_input_from(folder, path) for path in settings.inputs]})
 
 
 def _input_from(folder: Path, spelling: str) -> str:
-    given = Input(Path(spelling)) if (folder / spelling).exists() else Input.parse(spelling)
+    given = Input(Path(spelling)) if os.path.lexists(folder / spelling) else Input.parse(spelling)
     return f"{given.source}={folder / given.path}" if given.source else str(folder / given.path)

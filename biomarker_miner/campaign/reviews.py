@@ -88,7 +88,9 @@ def export_sample(run: Run | Path | str, out: Path | str, size: int = 100, seed:
     if size < 1 or seed < 0:
         raise InputError("The sample's size must be 1 or more, and its seed 0 or more.")
     confidential = is_confidential(run.metadata)
-    if confidential and out.resolve().is_relative_to((run.folder / SHAREABLE).resolve()):
+    # Folders are compared without their case, as macOS and Windows do.
+    within, shareable = (Path(str(path.resolve()).casefold()) for path in (out, run.folder / SHAREABLE))
+    if confidential and within.is_relative_to(shareable):
         raise InputError(f"The sample is confidential, so write it outside `{SHAREABLE}`.")
     groups, random = ["object", "relationship", "band"], np.random.default_rng(seed)
     candidates = _unswayed(run).query("listed").sample(frac=1, random_state=random)

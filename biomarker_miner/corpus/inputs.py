@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -29,11 +30,11 @@ class Input:
     def parse(cls, spelling: str) -> Input:
         """Read `[SOURCE=]PATH`. A path that exists as it is written has no label, whatever it contains."""
         label, equals, path = spelling.partition("=")
-        if not equals or not _LABEL.fullmatch(label) or Path(spelling).exists():
+        if not equals or not _LABEL.fullmatch(label) or os.path.lexists(spelling):
             label, path = "", spelling
         if not path.strip():
             raise InputError(f"The input {spelling!r} names no file or folder. Write it as PATH or SOURCE=PATH.")
-        return cls(Path(path).expanduser(), source_label(label) or None)
+        return cls(in_home(path), source_label(label) or None)
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,18 @@ class InputFile:
     member: int = 0  # its place in the archive that holds it, within which `path` then lies
 
 
+def in_home(path: Path | str) -> Path:
+    """The path with `~` spelt out. A name such as `~draft.csv`, which is nobody's home, stays as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib raises on such a name
+
+
 def list_files(inputs: Iterable[Input], public_sources: Collection[str]) -> list[InputFile]:
     """Each file once, in the order in which its records apply."""
-    files: dict[Path, InputFile] = {}
+    files: dict[object, InputFile] = {}
     for given in inputs:
         for file in _files_of(given):
-            path = file.path.resolve()
-            files[path] = _reached_twice(files[path], file, public_sources) if path in files else file
+            key = _identity(file.path)
+            files[key] = _reached_twice(files[key], file, public_sources) if key in files else file
     if not files:
         raise InputError("There is nothing to read. Give at least one file or folder of documents.")
     return _with_distinct_names(_in_update_order(list(files.values())))
@@ -109,6 +115,16 @@ def _is_run(folder: Path) -> bool:
 
 def _natural_order(path: Path) -> tuple[str, str]:
     return re.sub(r"\d+", lambda number: number[0].zfill(20), path.name.casefold()), path.name
+
+
+def _identity(path: Path) -> object:
+    """On macOS `Notes/a` is `notes/a`, which resolving does not show. Some network drives number no files."""
+    try:
+        about = path.stat()
+    except OSError:
+        return path.resolve()
+    name = unicodedata.normalize("NFC", str(path.resolve())).casefold()
+    return (name, about.st_dev, about.st_ino) if about.st_ino else path.resolve()
 
 
 def _reached_twice(first: InputFile, second: InputFile, public_sources: Collection[str]) -> InputFile:

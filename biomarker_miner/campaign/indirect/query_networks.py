@@ -13,6 +13,7 @@ from biomarker_miner.campaign.indirect.query_index import QueryIndex
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.campaign.tables import best_candidates
 from biomarker_miner.campaign.term_names import terms_named
+from biomarker_miner.corpus.inputs import in_home
 from biomarker_miner.corpus.tables import read_table, spelling_key
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.probabilities.counting import Variable
@@ -40,7 +41,7 @@ def create_network(index: QueryIndex, statement: Create, notify: Notify) -> Netw
     if any(condition.negated for table in statement.tables for condition in table.conditions):
         raise InputError("A network's tables cover presence and absence alike. Leave out NOT.")
     tables = [[name.text for name in (table.target, *table.conditions)] for table in statement.tables]
-    path = Path(statement.file).expanduser() if statement.file else None
+    path = in_home(statement.file) if statement.file else None
     relations = [row.cells for row in read_table(path, _ENDS, _VERDICT)] if path else []
     network = _from_relations(index, relations, str(path), notify) if path else _from_tables(index, tables)
     _keep(index.run, statement.name, network)
