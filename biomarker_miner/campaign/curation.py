@@ -36,12 +36,23 @@ def curate(run: Run | Path | str, workbook: Path | str, reviewer: str) -> Curati
     if not path.is_file():
         raise InputError(f"{path} is no file. Name the workbook that holds the verdicts.")
     content = path.read_bytes()
-    comparison = Comparison(reviewer, str(path.resolve()), fingerprint(content))
+    returned, newest = returned_rows(content, str(path)), Run(run.folder).workbook
+    is_newest = newest.exists() and path.samefile(newest)
+    comparison = Comparison(reviewer, str(path.resolve()), fingerprint(content), is_newest)
+    with run.log.editing():
+        table, kept = _import_rows(run, returned, comparison, path)
+    notices = _notices(run, comparison, kept) + _correction_notices(table, run.lexicon)
+    return Curation(table.astype({"relevance": "Int64"}), run if _is_current(run) else rerank(run), notices)
+
+
+def _import_rows(run: Run, returned: list[Row], comparison: Comparison, path: Path) -> tuple[pd.DataFrame, list[str]]:
+    """What changed in the log, and the addresses of empty cells whose verdicts stand."""
+    reviewer = comparison.reviewer
     lines = run.log.history()
     terms = _with_vanished_terms(run, lines)
     logged = locate_verdicts(lines, terms, run.briefing, run.lexicon)
     candidates = pd.concat([run.discovery.candidates[KEYS], logged[KEYS]]).drop_duplicates()
-    rows = _by_candidate(returned_rows(content, str(path)), candidates, terms, comparison.faults)
+    rows = _by_candidate(returned, candidates, terms, comparison.faults)
     # A run that was moved away from its log still knows what its workbook shows.
     histories = by_candidate(run.discovery.verdicts.reindex(columns=logged.columns, fill_value="")) | by_candidate(
         logged
@@ -70,9 +81,7 @@ def curate(run: Run | Path | str, workbook: Path | str, reviewer: str) -> Curati
         raise InputError(f"Nothing was imported from {path}:\n  {_some(faults, chr(10) + '  ')}")
 
     run.log.append(verdicts)
-    table = pd.DataFrame(imported, columns=["term", "concept_id", "form", "relationship", "object", *ENTRIES])
-    notices = _notices(run, comparison, kept) + _correction_notices(table, run.lexicon)
-    return Curation(table.astype({"relevance": "Int64"}), run if _is_current(run) else rerank(run), notices)
+    return pd.DataFrame(imported, columns=["term", "concept_id", "form", "relationship", "object", *ENTRIES]), kept
 
 
 def _with_vanished_terms(run: Run, lines: list[Verdict]) -> pd.DataFrame:
@@ -101,6 +110,11 @@ def _notices(run: Run, comparison: Comparison, kept: list[str]) -> list[str]:
         notices.append(
             f"Left out {_some(comparison.unattributed)}: another reviewer said the same, and without "
             "the column 'Who said what' as it was issued, nothing tells whose entry it is."
+        )
+    if comparison.withdrawn:
+        notices.append(
+            f"Left out {_some(comparison.withdrawn)}: you withdrew the same entries, and this may be a copy of the "
+            "workbook that they came from. To restore one, use the app, or the run's newest workbook where it lies."
         )
     if kept:
         notices.append(

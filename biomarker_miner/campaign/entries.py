@@ -52,9 +52,12 @@ class Comparison:
     reviewer: str
     path: str
     file: str  # its fingerprint
+    is_newest: bool  # whether it is the very file that the run issued last
     faults: list[str] = field(default_factory=list)
     unattributed: list[str] = field(default_factory=list)  # addresses of entries that may be another reviewer's
     inherited: list[str] = field(default_factory=list)  # and of those that another entered in this very file
+    withdrawn: list[str] = field(default_factory=list)  # and of those that may only be left over from before
+    earlier_imports: set[str] = field(default_factory=set)  # fingerprints of files whose entries this one shows
     later_imports: set[str] = field(default_factory=set)  # fingerprints of files imported since this one was issued
 
     def is_own(self, said: Said) -> bool:
@@ -66,6 +69,10 @@ class Comparison:
         shown = {issued["reviews"] for row in rows if (issued := _as_issued(row, states))}
         outdated = set(map(fingerprint, shown - {_standing(history)["reviews"]}))
         self.later_imports |= {one.file for one in Receipt.among(history) if one.issued in outdated}
+        for end in range(len(history) + 1):
+            if not (shown := shown - {_standing(history[:end])["reviews"]}):
+                self.earlier_imports |= {one.file for one in Receipt.among(history[:end])}
+                break
 
     def changes(self, rows: Sequence[Row], history: Sequence[Said]) -> tuple[dict[str, Cell], Receipt]:
         """The changed cells among one candidate's rows. `history` is all that the log has on the candidate."""
@@ -86,10 +93,12 @@ class Comparison:
             before = list(same_file.cells)
         else:
             # Another copy of an outdated workbook: what was taken from one copy is not said anew.
-            copies = [one for one in receipts if one.issued == edition and one.file in self.later_imports]
+            copies = [one for one in receipts if one.issued == edition and self._may_be_copy_of(one.file)]
             for copy in copies if issued else ():
-                known = zip(ENTRIES, before, copy.cells, strict=True)
-                before = [read if now.get(name) == read else mark for name, mark, read in known]
+                for place, (name, read) in enumerate(zip(ENTRIES, copy.cells, strict=True)):
+                    if now.get(name) == read != before[place]:
+                        before[place] = read
+                        self.withdrawn += [cells[name].address] * (copy.file not in self.later_imports)
         marks = dict(zip(ENTRIES, before, strict=True))
         changed = {name: cell for name, cell in cells.items() if now[name] != marks[name]}
         # A file that was passed on still holds what its last reviewer entered.
@@ -99,6 +108,10 @@ class Comparison:
             theirs = [name for name, cell in changed.items() if cell.text and now[name] == taken[name]]
             self.inherited += [changed.pop(name).address for name in theirs]
         return changed, Receipt(self.path, self.file, edition, list((marks | now).values()))
+
+    def _may_be_copy_of(self, file: str) -> bool:
+        """Once all of an import is withdrawn, no row tells its workbook from a new one."""
+        return file in self.later_imports or not (self.is_newest or file in self.earlier_imports)
 
     def _entry(
         self, name: str, rows: Sequence[Row], issues: Sequence[Said | None], history: Sequence[Said]

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
-from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field
 
 from biomarker_miner.campaign.judgements import KEYS, REMARKS, combine, locate_verdicts
@@ -94,8 +93,7 @@ class Review:
             raise InputError("This run has no such candidate. Reload the page.")
         blank, log = self._known[change.key], self.run.log
         after, expected = (part.model_dump(exclude_unset=True) for part in (change.changes, change.expected))
-        log.path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{log.path}.edit.lock"):  # spans the read and the write, also between two servers
+        with log.editing():
             own = self._own(self._said().get(change.key, ()))
             last = own[-1] if own else blank
             before = {name: getattr(last, name) for name in after}

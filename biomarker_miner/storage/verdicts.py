@@ -2,10 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -43,6 +45,9 @@ class Verdict:
         return not (self.verdict or self.comment or self.wrong_match or self.merge_into) and self.relevance is None
 
 
+_FIELDS = frozenset(column.name for column in fields(Verdict))
+
+
 class VerdictLog:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -59,6 +64,17 @@ class VerdictLog:
     def current(self) -> list[Verdict]:
         """Each reviewer's latest word on each candidate."""
         return [verdict for verdict in {v.key: v for v in self.history()}.values() if not verdict.is_empty]
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """Keep other editors out, in other processes too, from reading a verdict to appending its successor."""
+        with ExitStack() as held:
+            try:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                held.enter_context(FileLock(f"{self.path}.edit.lock"))
+            except OSError as error:
+                raise self._unwritable(error) from error
+            yield
 
     def append(self, verdicts: Iterable[Verdict]) -> None:
         """They are on disk when this returns."""
@@ -81,17 +97,29 @@ class VerdictLog:
                     raise OSError(0, "the disk is full")
                 os.fsync(file.fileno())
         except OSError as error:
-            raise BiomarkerMinerError(
-                f"Cannot write to {self.path} ({error.strerror}). No verdict was saved."
-            ) from error
+            raise self._unwritable(error) from error
+
+    def _unwritable(self, error: OSError) -> BiomarkerMinerError:
+        return BiomarkerMinerError(f"Cannot write to {self.path} ({error.strerror}). No verdict was saved.")
 
     def _parse(self, line: bytes, number: int) -> Verdict | None:
+        record = None
         try:
             record = json.loads(line)
             if record["format_version"] > FORMAT_VERSION:
                 raise InputError(f"{self.path} was written by a newer biomarker-miner. Upgrade to read it.")
-            return Verdict(**{column.name: record[column.name] for column in fields(Verdict) if column.name in record})
-        except (ValueError, TypeError, KeyError):
-            if line.startswith(b"{") and not line.endswith(b"\n"):
+            return Verdict(**{name: _checked(name, value) for name, value in record.items() if name in _FIELDS})
+        except (ValueError, TypeError, KeyError, RecursionError):
+            if record is None and line.startswith(b"{") and not line.endswith(b"\n"):
                 return None
             raise InputError(f"Line {number} of {self.path} is no verdict. Mend or remove that line.") from None
+
+
+def _checked(name: str, value: Any) -> Any:
+    """People mend the log by hand."""
+    if name == "relevance":
+        if value is None or (type(value) is int and 0 <= value <= 10):
+            return value
+    elif isinstance(value, str) and (name != "verdict" or value in ("", *CHOICES)):
+        return value.encode(errors="replace").decode()  # JSON can spell half a character, which no table holds
+    raise ValueError(name)

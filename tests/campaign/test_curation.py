@@ -9,11 +9,12 @@ import openpyxl
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from filelock import FileLock, Timeout
 
 from biomarker_miner import InputError, Run, curate, export_sample, list_verdicts, rerank, run_campaign
 from biomarker_miner.campaign import quotations
 from biomarker_miner.cli import main
-from biomarker_miner.storage.verdicts import Verdict
+from biomarker_miner.storage.verdicts import Verdict, VerdictLog
 
 read_excel = partial(pd.read_excel, engine="openpyxl")
 
@@ -218,6 +219,29 @@ def test_a_copy_of_an_old_workbook_does_not_bring_back_a_withdrawn_verdict(run, 
     assert said(run) == {("a", "eotaxin"): "accept", ("a", "cough"): "unsure"}
     curate(run.folder, fill(newest, tmp_path / "again.xlsx", periostin="reject"), "a")
     assert said(run)["a", "periostin"] == "reject"
+
+
+def test_a_renamed_workbook_does_not_bring_back_its_only_verdict(run, tmp_path):
+    curate(run, fill(run.workbook, periostin="reject"), "a")
+    newest = change_in_app(run, "").workbook
+    done = curate(run.folder, fill(run.workbook, tmp_path / "renamed.xlsx", cough="unsure"), "a")
+    assert said(run) == {("a", "cough"): "unsure"}
+    assert "you withdrew" in done.notices[0]
+    curate(run.folder, fill(newest, periostin="reject"), "a")
+    assert said(run)["a", "periostin"] == "reject"
+
+
+def test_no_other_editor_comes_between_reading_the_log_and_appending(run, monkeypatch):
+    append = VerdictLog.append
+
+    def append_while_locked(log, verdicts):
+        with pytest.raises(Timeout):
+            FileLock(f"{log.path}.edit.lock").acquire(timeout=0)
+        append(log, verdicts)
+
+    monkeypatch.setattr(VerdictLog, "append", append_while_locked)
+    curate(run, fill(run.workbook, periostin="reject"), "a")
+    assert said(run) == {("a", "periostin"): "reject"}
 
 
 def test_a_workbook_in_libreoffices_own_format(run, tmp_path):
