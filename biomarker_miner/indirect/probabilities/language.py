@@ -12,7 +12,7 @@ _USAGE = (
     "Put a name in double quotes if it holds a comma, a bar or the word FROM."
 )
 # A quotation mark within a word, as in "Crohn's" or "5'-nucleotidase", opens nothing.
-_QUOTED = re.compile(r"""(?<![^\s,|~])(?:"[^"]*"|“[^”]*”|`[^`]*`|['‘].*?['’](?=\s*(?:[,|;]|$)|\s+from\b))""", re.I)
+_QUOTED = re.compile(r"""(?<![^\s,|;~])(?:"[^"]*"|“[^”]*”|`[^`]*`|['‘].*?['’](?=\s*(?:[,|;]|$)|\s+from\b))""", re.I)
 _SELECT = re.compile(
     r"select\s(?P<table>.+?)\sfrom\s+(?P<source>\w+)(?P<infer>\s+compute\s+inference)?(?:\s+limit\s+(?P<limit>\d{1,9}))?",
     re.I,
