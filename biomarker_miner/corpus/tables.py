@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from biomarker_miner.corpus import spreadsheets
 from biomarker_miner.errors import InputError
 
 MAX_BYTES = 500_000_000
@@ -19,6 +20,9 @@ SEPARATORS = [",", ";", "\t", "|"]
 # What spreadsheets and editors write. A short table has too little text to tell more code pages apart.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SPREADSHEET_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# As in #NAME?, #DIV/0! and #N/A, in Excel's other languages too.
+_ERROR_VALUE = re.compile(r"#(?:[¡¿]?[A-ZÀ-Þ]{2,12}(?:/0)?[!?]|N/[ADB]|NV)")
+ERROR_REMEDY = "holds an error, or a formula without a result. Format the cell as text and type the value itself."
 
 Columns = Mapping[str, Collection[str]]
 """Each wanted column's name, with the other headings that it may have."""
@@ -65,7 +69,8 @@ def read_table(path: Path, required: Columns, optional: Columns | None = None) -
     """The rows below the first that names all required columns, from every sheet that has such a header.
 
     Headings match whatever their case, spacing and punctuation. Empty rows, `#` comments and repeats of the header
-    are left out. A date in a spreadsheet comes as ISO text, and a whole number without decimals.
+    are left out. A date in a spreadsheet comes as ISO text, and a whole number without decimals. An error value
+    such as #N/A is refused in a required column, and empty in another.
     """
     return _table(_content(path), _Header(path, required, optional or {}))
 
@@ -151,7 +156,7 @@ def _rows_under(header: _Header, sheet: str | None, lines: _Lines) -> list[Table
     elastic = next((place for place, heading in enumerate(headings) if heading.startswith("Funding Text")), 0)
     absent = dict.fromkeys(header.wanted, "")
     for line, cells in lines:
-        if not any(cells) or cells == headings or _is_comment(cells):
+        if not any(cells) or cells == headings or _is_comment(cells, header.of_documents):
             continue
         if elastic and len(cells) > len(headings):
             del cells[elastic : elastic + len(cells) - len(headings)]
@@ -161,13 +166,28 @@ def _rows_under(header: _Header, sheet: str | None, lines: _Lines) -> list[Table
                 "Put double quotes around any text that contains the separator."
             )
         found = {column: cells[position] for column, position in positions.items() if position < len(cells)}
+        if errors := [column for column, text in found.items() if is_error(text)]:
+            if (needed := [column for column in errors if column in header.required]) and not header.of_documents:
+                raise InputError(f"{header.path}, {place_of(sheet, line, positions[needed[0]])}, {ERROR_REMEDY}")
+            found |= dict.fromkeys(errors, "")
+        # Formulas are often filled down past the table's end.
+        if header.required.keys().isdisjoint(errors) and all(map(is_error, filter(None, cells))):
+            continue
         rows.append(TableRow(absent | found, line, sheet, positions))
     return rows
 
 
-def _is_comment(cells: list[str]) -> bool:
-    """A column headed "#" numbers the rows, and starts no comment."""
-    return bool(cells) and cells[0].startswith("#") and (cells[0].startswith("# ") or not any(cells[1:]))
+def is_error(text: str) -> bool:
+    return text.startswith("#") and bool(_ERROR_VALUE.fullmatch(text))
+
+
+def _is_comment(cells: list[str], of_documents: bool = False) -> bool:
+    """A column headed "#" starts no comment, nor does a row's number, an error value or a title such as "#MeToo"."""
+    if not cells or not cells[0].startswith("#") or is_error(cells[0]):
+        return False
+    if any(cells[1:]):
+        return cells[0].startswith("# ") and not cells[0][2:].isdecimal()
+    return not (of_documents and cells[0][1:2].isalnum())
 
 
 def _content(path: Path) -> bytes:
@@ -203,7 +223,7 @@ def _separated_text(path: Path | str, content: bytes, header: _Header) -> Iterat
     for skipped, line in enumerate(lines[:_HEADER_WITHIN]):
         cells = re.split(f"[{''.join(SEPARATORS)}]", line.strip())
         if not _is_comment(cells) and header.positions(cells):
-            dialect = clevercsv.Sniffer().sniff(line, delimiters=SEPARATORS)
+            dialect = clevercsv.Sniffer().sniff(line.replace("\0", ""), delimiters=SEPARATORS)
             separator = dialect.delimiter if dialect and dialect.delimiter else "\t"
             yield None, _split_lines(header, lines[skipped:], skipped, separator)
             return
@@ -237,23 +257,8 @@ def _split_lines(header: _Header, lines: list[str], skipped: int, separator: str
 
 
 def _spreadsheet(path: Path | str, content: bytes, keep_lines: bool = False) -> Iterator[tuple[str, _Lines]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    can_load_merged = b"opendocument" not in content[:100]
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for name in (about.name for about in workbook.sheets_metadata if about.visible == SheetVisibleEnum.Visible):
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=can_load_merged)
-            grid = [[_cell_text(value, keep_lines) for value in row] for row in sheet.to_python(skip_empty_area=False)]
-            # A cell merged downwards stands for each row that it spans.
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
-                for row in grid[top + 1 : bottom + 1]:
-                    row[left : left + 1] = grid[top][left : left + 1]
-            yield name, enumerate(grid, 1)
-    except CalamineError as error:
-        raise InputError(
-            f"{path} is a damaged or password-protected spreadsheet, or none ({error}). Save it again as xlsx or CSV."
-        ) from error
+    for title, grid in spreadsheets.sheets(content, path):
+        yield title, enumerate(([_cell_text(value, keep_lines) for value in row] for row in grid), 1)
 
 
 def _cell_text(value: Any, keep_lines: bool = False) -> str:

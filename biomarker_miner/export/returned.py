@@ -5,14 +5,12 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import openpyxl
 from openpyxl.utils import get_column_letter
-from python_calamine import CalamineError, CalamineWorkbook
 
+from biomarker_miner.corpus.spreadsheets import NO_VALUE, sheets
 from biomarker_miner.errors import InputError
 from biomarker_miner.export.cleaning import printable
 from biomarker_miner.export.columns import CANDIDATE_COLUMNS, ENTRY_COLUMNS, REVIEWS, SAMPLE_ITEM
@@ -26,7 +24,6 @@ _KEYS = {
 }
 _HEADER_WITHIN = 20  # rows
 _DAY_AND_MONTH = re.compile(r"\d{1,2}[-/. ]+(feb|mar|apr|sep|oct|nov|dec)[a-z]*", re.IGNORECASE)
-_NO_VALUE = object()
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,9 @@ Row = dict[str, Cell]  # by the column's key
 
 def returned_rows(content: bytes, name: str) -> list[Row]:
     """The rows of every sheet that has a column to fill in, and one that names the term."""
-    tables = [table for sheet, grid in _grids(content, name) if (table := _table(sheet, grid)) is not None]
+    grids = list(sheets(content, name, hidden_too=True))
+    _refuse_errors_in_ods(content, name)
+    tables = [table for sheet, grid in grids if (table := _table(sheet, grid)) is not None]
     if not tables:
         raise InputError(f"No sheet of {name} has the headers Concept ID and Verdict. Hand back the run's workbook.")
     return [row for table in tables for row in table]
@@ -54,45 +53,17 @@ def cell_text(value: Any) -> str:
     return "" if value is None else printable(str(value)).strip()
 
 
-def _grids(content: bytes, name: str) -> Iterator[tuple[str, list[list[Any]]]]:
-    can_load_merged = b"opendocument" not in content[:100]
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        valueless = _valueless_cells(content)
-        for title in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(title, load_merged_cells=can_load_merged)
-            grid: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-            for row, column in valueless.get(title, ()):
-                if row < len(grid) and column < len(grid[row]):
-                    grid[row][column] = _NO_VALUE
-            for (top, left), (bottom, _) in (sheet.merged_cell_ranges if can_load_merged else None) or []:
-                for below in grid[top + 1 : bottom + 1]:
-                    below[left : left + 1] = grid[top][left : left + 1]
-            yield title, grid
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"{name} is no workbook, or is damaged or locked ({error}). Save it as xlsx.") from error
-
-
-def _valueless_cells(content: bytes) -> dict[str, list[tuple[int, int]]]:
-    """The errors and the formulas without a result, which calamine cannot tell from empty cells."""
+def _refuse_errors_in_ods(content: bytes, name: str) -> None:
+    """They read as empty cells, which would withdraw a verdict."""
     if not content.startswith(b"PK"):
-        return {}
+        return
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if "content.xml" in archive.namelist() and b'value-type="error"' in archive.read("content.xml"):
-            raise InputError("A cell of this ods file holds an error. Mend it, or save as xlsx to learn its address.")
-        sheets = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/sheet"))
-        if not any(re.search(rb'<f[ >]| t="e"', sheet) for sheet in sheets):
-            return {}
-    typed, shown = (openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=on) for on in (False, True))
-    return {
-        sheet.title: [
-            (cell.row - 1, cell.column - 1)
-            for cells, values in zip(sheet.rows, shown[sheet.title].rows, strict=True)
-            for cell, value in zip(cells, values, strict=True)
-            if value.data_type == "e" or (cell.data_type == "f" and value.data_type == "n" and value.value is None)
-        ]
-        for sheet in typed.worksheets
-    }
+        try:
+            cells = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
+        except zipfile.BadZipFile as error:
+            raise InputError(f"{name} is damaged ({error}). Save it again.") from error
+    if b'value-type="error"' in cells:
+        raise InputError("A cell of this ods file holds an error. Mend it, or save as xlsx to learn its address.")
 
 
 def _table(sheet: str, grid: list[list[Any]]) -> list[Row] | None:
@@ -113,7 +84,7 @@ def _table(sheet: str, grid: list[list[Any]]) -> list[Row] | None:
 
 
 def _cell(address: str, value: Any) -> Cell:
-    if value is _NO_VALUE:
+    if value is NO_VALUE:
         return Cell(address, "#", "holds an error, or a formula without a result. Type the value itself.")
     text = cell_text(value)
     if not isinstance(value, str | int | float) or _DAY_AND_MONTH.fullmatch(text):

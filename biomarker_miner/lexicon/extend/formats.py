@@ -108,7 +108,11 @@ def read_obo(path: Path) -> Iterator[Record]:
     import fastobo
 
     with open_vocabulary(path) as file:
-        for frame in fastobo.iter(file, threads=1):
+        try:
+            frames = fastobo.iter(file, threads=1)
+        except TypeError as error:  # fastobo's answer to any header that it cannot read
+            raise ValueError("its header is not UTF-8 text") from error
+        for frame in frames:
             if isinstance(frame, fastobo.term.TermFrame):
                 yield _obo_term(frame)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from biomarker_miner.corpus.tables import ERROR_REMEDY, is_error
 from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.reference_sets import DATE_OR_NUMBER
 from biomarker_miner.lexicon.vocabularies.entries import curies, each_distinct
@@ -24,6 +25,8 @@ def assertions(path: Path, layout: Layout, rows: pd.DataFrame) -> pd.DataFrame:
     _refuse_dates(
         path, rows[each_distinct(found["term"], lambda term: bool(DATE_OR_NUMBER.fullmatch(term))).astype(bool)]
     )
+    errors = rows[each_distinct(found["term"], is_error).astype(bool)]
+    _refuse(path, (f"{_place(row['place'])} {ERROR_REMEDY}" for row in errors.to_dict("records")))
     for name, target in (("term", "identifiers"), ("object", "object_identifiers")):
         joined = blank
         roles = [role for role in rows if role.partition(":")[0] == target]

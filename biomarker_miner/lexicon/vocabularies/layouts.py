@@ -34,6 +34,8 @@ class Layout:
 
 
 def _omim(rows: pd.DataFrame) -> pd.DataFrame:
+    if "synonyms" not in rows:
+        raise ValueError("it lacks OMIM's column Gene Symbols")
     symbols = rows["synonyms"].str.replace(r",\s*", "|", regex=True)
     first = symbols.str.replace(r"\|.*", "", regex=True)
     term = rows["term"].mask(rows["term"] == "", first) if "term" in rows else first

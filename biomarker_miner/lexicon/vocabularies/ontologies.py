@@ -1,7 +1,7 @@
 """Vocabularies of concepts and relations: OBO, GO annotations and UMLS."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -30,8 +30,11 @@ def _synonyms(record: Record) -> str:
     return "|".join(text for text, _, _ in record.names if text != record.name)
 
 
-def _chunks(file: IO[bytes], separator: str, columns: dict[int, str], skip: int = 0) -> "pd.io.parsers.TextFileReader":
-    return pd.read_csv(
+def _chunks(
+    file: IO[bytes], separator: str, columns: dict[int, str], always_filled: int, skip: int = 0
+) -> Iterator[pd.DataFrame]:
+    """pandas pads a row that is cut short, which shows in a late column that the format never leaves empty."""
+    for chunk in pd.read_csv(
         file,
         sep=separator,
         header=None,
@@ -41,18 +44,23 @@ def _chunks(file: IO[bytes], separator: str, columns: dict[int, str], skip: int 
         na_filter=False,
         quoting=csv.QUOTE_NONE,
         chunksize=CHUNK_ROWS,
-    )
+    ):
+        if set(chunk.columns) != set(columns):
+            raise ValueError("its first row has too few columns")
+        if len(cut := chunk.index[(chunk[always_filled] == "") & ~chunk[0].str.startswith("!")]):
+            raise ValueError(f"row {cut[0] + 1:,} has too few columns")
+        yield chunk
 
 
 def read_annotations(file: IO[bytes], start: str, ontologies: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Each gene's GO terms, and as secondary relations the direct parents of those."""
     skip = next(number for number, line in enumerate(start.splitlines()) if line.strip() and line[0] != "!")
-    rows = pd.concat(_chunks(file, "\t", _GAF_COLUMNS, skip)).rename(columns=_GAF_COLUMNS)
+    rows = pd.concat(_chunks(file, "\t", _GAF_COLUMNS, 6, skip)).rename(columns=_GAF_COLUMNS)
     # ND marks that nothing is known of a gene.
     rows = rows[~rows["qualifier"].str.contains("NOT") & (rows["evidence"] != "ND") & rows["id"].str.startswith("GO:")]
     rows = rows.assign(
         object_identifiers=each_distinct(rows["database"] + ":" + rows["accession"], curie),
-        year=pd.to_numeric(rows["date"].str[:4], errors="coerce"),
+        year=pd.to_numeric(rows["date"].str.extract(r"^([0-9]{4})", expand=False), errors="coerce"),
         source="GO primary",
     )
     if not ontologies:
@@ -71,7 +79,7 @@ def read_umls_concepts(file: IO[bytes]) -> pd.DataFrame:
     """MRCONSO's concepts by CUI, with their English names that are not suppressed."""
     columns = {0: "cui", 1: "language", 2: "ts", 4: "stt", 6: "ispref", 11: "sab", 12: "tty", 13: "code", 14: "term"}
     parts = []
-    for chunk in _chunks(file, "|", columns | {16: ""}):
+    for chunk in _chunks(file, "|", columns | {16: ""}, 16):
         rows = chunk[(chunk[1] == "ENG") & (chunk[16] == "N")].rename(columns=columns)
         is_heading = (rows["sab"] == "MSH") & rows["tty"].isin(["MH", "NM"])
         codes = rows["code"].where(rows["sab"].isin(["HGNC", "HPO", "GO"]), "").mask(is_heading, "MESH:" + rows["code"])
@@ -101,7 +109,7 @@ def read_umls_relations(path: Path, file: IO[bytes], concepts: Sequence[pd.DataF
         raise InputError(f"{path} is UMLS's MRREL, which holds no names. Give MRCONSO beside it.")
     columns = {0: "first", 3: "kind", 4: "second", 10: "source", 14: "suppressed"}
     parts = []
-    for chunk in _chunks(file, "|", columns):
+    for chunk in _chunks(file, "|", columns, 10):
         kept = chunk[3].isin(["RO", "RN", "RB"]) & chunk[14].isin(["N", ""]) & (chunk[0] != chunk[4])
         parts.append(chunk.loc[kept, [0, 4, 10]].rename(columns=columns).drop_duplicates())
     pairs = pd.concat(parts)

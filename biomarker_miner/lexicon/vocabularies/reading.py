@@ -20,6 +20,8 @@ SIGNATURES = {
     "GAF": r"(?m)^!gaf-version|^([^\t\n]*\t){4}GO:\d{7}(\t[^\t\n]*){10}",
     **{kind: formats.SIGNATURES[kind] for kind in ("OBO", "MRCONSO", "MRREL")},
 }
+# zipfile raises RuntimeError for a password or an unknown method.
+_DAMAGE = (OSError, EOFError, ValueError, SyntaxError, StopIteration, RuntimeError, zlib.error, zipfile.BadZipFile)
 
 
 def read_vocabularies(paths: Iterable[Path | str]) -> pd.DataFrame:
@@ -93,5 +95,5 @@ def _faults_of(path: Path) -> Iterator[None]:
         raise
     except (FileNotFoundError, PermissionError) as error:
         raise InputError(f"{path} cannot be opened ({error.strerror}). Check the name of the file.") from error
-    except (OSError, EOFError, ValueError, SyntaxError, StopIteration, zlib.error, zipfile.BadZipFile) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} is damaged or cut short ({error}). Download or save it again.") from error
