@@ -25,11 +25,12 @@ _INTERVAL = re.compile(r"(?:CI|intervals?)[\])]?[\s:=,\[(]*([-−]?\d*\.\d+)\s*(
 _RATIO = re.compile(r"(?:OR|HR|RR)\b|(?:odds|hazard|risk) ratio|relative risk")
 
 
-def _spell_out(pattern: str) -> set[str]:
+@cache  # Many choices lead to the same rest.
+def _spell_out(pattern: str) -> frozenset[str]:
     if not (group := _INNERMOST.search(pattern)):
-        return {pattern}
+        return frozenset([pattern])
     before, after = pattern[: group.start()], pattern[group.end() :]
-    return set().union(*(_spell_out(before + choice + after) for choice in group[1].split("|")))
+    return frozenset().union(*(_spell_out(before + choice + after) for choice in group[1].split("|")))
 
 
 class CueMatcher:
