@@ -14,10 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from biomarker_miner.errors import BiomarkerMinerError
-from biomarker_miner.lexicon.store import read_index, read_table
+from biomarker_miner.lexicon.mapped import read_array, read_index, read_table
 from biomarker_miner.lexicon.tables import BUILT, STANDINGS
 from biomarker_miner.records import CATEGORIES, Array, Taxonomy
-from biomarker_miner.text.keys import describe_names
 
 _SHIPPED = BUILT / "lexicon"
 
@@ -29,10 +28,16 @@ class Lexicon:
         if not (folder / "lexicon.json").is_file():
             raise BiomarkerMinerError(f"{folder} holds no compiled lexicon. Install the package again to build it.")
         self.folder = folder
-        self.index = read_index(folder)
-        self.concepts = read_table(folder, "concepts")
-        self.names = read_table(folder, "names")
-        self._taxa = read_table(folder, "taxa")
+        try:
+            self.index = read_index(folder)
+            self._alphabetical = read_array(folder, "alphabetical")  # the rows of `names`
+            self.concepts = read_table(folder, "concepts")
+            self.names = read_table(folder, "names")
+            self._taxa = read_table(folder, "taxa")
+        except FileNotFoundError as error:
+            raise BiomarkerMinerError(
+                f"The lexicon in {folder} is incomplete, or from another version. Build it again."
+            ) from error
         self._genes: dict[str, int] = {}
         about = json.loads((folder / "lexicon.json").read_text(encoding="utf-8"))
         self.version: str = about["version"]
@@ -60,7 +65,7 @@ class Lexicon:
 
     def entries_named(self, name: str) -> Array:
         """The rows of all names that read the same as this one, the likeliest meaning first."""
-        phrase = describe_names([name])[0]
+        phrase = self._spelling(name)
         entries = self.index.entries
         keys: Any = entries["key"]  # np.searchsorted would first copy this column out of the mapped file
         rows = np.arange(bisect_left(keys, phrase["key"]), bisect_right(keys, phrase["key"]))
@@ -151,6 +156,16 @@ class Lexicon:
             if score >= max(70, near[0][1] - 10):
                 by_concept.setdefault(entries["concept"][rows[place]], name)
         return list(by_concept.values())[:limit]
+
+    def _spelling(self, name: str) -> Any:
+        """A name's `key`, `letters` and `cased`. Those of a listed name are stored, and need no compiled code."""
+        names, rows = self.names["name"], self._alphabetical
+        place = bisect_left(rows, name, key=lambda row: names[row].as_py())
+        if place < len(rows) and names[rows[place]].as_py() == name:
+            return self.index.entries[rows[place]]
+        from biomarker_miner.text.keys import describe_names
+
+        return describe_names([name])[0]
 
     def _reach(self, concepts: Iterable[int], sources: Array, targets: Array) -> Array:
         reached = np.zeros(len(self.concepts), bool)

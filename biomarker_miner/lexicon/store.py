@@ -1,21 +1,22 @@
-"""The compiled lexicon on disk: Arrow tables and a hash table of names, all memory-mapped, so that it opens at once."""
+"""Writing the compiled lexicon, as Arrow tables and a hash table of names, and probing that table."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from biomarker_miner.lexicon.mapped import NameIndex
+from biomarker_miner.lexicon.mapped import read_table as read_table
 from biomarker_miner.lexicon.tables import LANGUAGES, STANDINGS, LexiconTables
 from biomarker_miner.records import CATEGORIES, Array
-from biomarker_miner.text.compiled import borrowing
+from biomarker_miner.text.compiled import BASE, allocating, borrowing, scatter
 from biomarker_miner.text.keys import PHRASE, describe_phrases, prefix_hashes
 from biomarker_miner.text.tokens import Tokens, tokenise
-from biomarker_miner.text.words import BASE
 
 LONGEST_SYMBOL = 8
 
@@ -33,32 +34,55 @@ ENTRY = np.dtype(
 )
 
 
-class NameIndex(NamedTuple):
-    """`entries` has a row per name, sorted by key. `slots` leads from a key to its first row, or holds -1."""
-
-    entries: Array
-    slots: Array
-    prefixes: Array  # a bit set of the hashes that some longer name starts with
-    concept_words: Array  # sorted `concept_word_keys`
+@allocating
+def entry_ranges(index: NameIndex, keys: Array) -> Array:
+    """The first and the stop row of each key's entries. The loops are apart so that many reads run at once."""
+    entries, slots = index.entries, index.slots
+    ranges, found = np.empty((len(keys), 2), np.int64), np.empty(len(keys), np.uint64)
+    for row, key in enumerate(keys):
+        ranges[row, 0] = slots[scatter(key, len(slots))]
+    for row in range(len(keys) if len(entries) else 0):
+        found[row] = entries[max(ranges[row, 0], 0)].key
+    for row, key in enumerate(keys):
+        first, slot, other = ranges[row, 0], scatter(key, len(slots)), found[row]
+        while first >= 0 and other != key:
+            slot = (slot + 1) & (len(slots) - 1)
+            first = slots[slot]
+            other = entries[first].key
+        stop = first
+        while 0 <= stop < len(entries) and entries[stop].key == key:
+            stop += 1
+        ranges[row, 0], ranges[row, 1] = first, stop
+    return ranges
 
 
 @borrowing
-def _scatter(key: np.uint64, size: int) -> np.int64:
-    return np.int64(((key ^ (key >> np.uint64(29))) * BASE) >> np.uint64(33)) & (size - 1)
-
-
-@borrowing
-def first_entry(index: NameIndex, key: np.uint64) -> int:
-    slot = _scatter(key, len(index.slots))
-    while index.slots[slot] >= 0 and index.entries[index.slots[slot]].key != key:
-        slot = (slot + 1) & (len(index.slots) - 1)
-    return index.slots[slot]
+def may_be_name(index: NameIndex, key: np.uint64) -> bool:
+    return _has_bits(index.keys, key)
 
 
 @borrowing
 def may_continue(index: NameIndex, prefix: np.uint64) -> bool:
-    bit = _scatter(prefix, 8 * len(index.prefixes))
-    return (index.prefixes[bit >> 3] >> (bit & 7)) & 1 == 1
+    return _has_bits(index.prefixes, prefix)
+
+
+@borrowing
+def _bits_of(key: np.uint64, size: int) -> tuple[int, int]:
+    """A key's byte in a bit set, and its two bits there: fewer false hits than with one, for the same memory read."""
+    place = scatter(key, 64 * size)
+    return place >> 6, 1 << (place & 7) | 1 << (place >> 3 & 7)
+
+
+@borrowing
+def _has_bits(bits: Array, key: np.uint64) -> bool:
+    byte, mask = _bits_of(key, len(bits))
+    return bits[byte] & mask == mask
+
+
+@borrowing
+def _set_bits(bits: Array, key: np.uint64) -> None:
+    byte, mask = _bits_of(key, len(bits))
+    bits[byte] |= mask
 
 
 @borrowing
@@ -66,13 +90,13 @@ def _fill(index: NameIndex, prefixes: Array) -> None:
     for row in range(len(index.entries)):
         key = index.entries[row].key
         if row == 0 or key != index.entries[row - 1].key:
-            slot = _scatter(key, len(index.slots))
+            slot = scatter(key, len(index.slots))
             while index.slots[slot] >= 0:
                 slot = (slot + 1) & (len(index.slots) - 1)
             index.slots[slot] = row
+            _set_bits(index.keys, key)
     for prefix in prefixes:
-        bit = _scatter(prefix, 8 * len(index.prefixes))
-        index.prefixes[bit >> 3] |= 1 << (bit & 7)
+        _set_bits(index.prefixes, prefix)
 
 
 def looks_like_symbol(phrases: Array) -> Array:
@@ -112,8 +136,8 @@ def _index_names(tables: LexiconTables) -> tuple[NameIndex, Array]:
     order = np.lexsort((entries["concept"], entries["standing"], entries["key"]))
     order = order[phrases["length"][order] > 0]
     size = 2 ** max(int(2 * len(order)).bit_length(), 4)
-    slots, prefixes = np.full(size, -1, np.int32), np.zeros(size, np.uint8)
-    index = NameIndex(entries[order], slots, prefixes, _concept_words(tokens, entries))
+    slots, keys, prefixes = np.full(size, -1, np.int32), np.zeros(size, np.uint8), np.zeros(size, np.uint8)
+    index = NameIndex(entries[order], slots, keys, prefixes, _concept_words(tokens, entries))
     _fill(index, prefix_hashes(tokens.columns, tokens.words, tokens.bounds))
     return index, order
 
@@ -125,6 +149,7 @@ def write_lexicon(tables: LexiconTables, folder: Path) -> None:
         np.save(folder / f"{name}.npy", array)
     repeated = ["word_type", "language", "standing", "source", "blocked"]
     names = tables.names.iloc[order].astype(dict.fromkeys(repeated, "category"))
+    np.save(folder / "alphabetical.npy", pc.sort_indices(pa.array(names["name"])).to_numpy().astype(np.int32))
     for name, frame in {"concepts": tables.concepts, "names": names, "taxa": tables.taxa}.items():
         table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata().combine_chunks()
         with pa.ipc.new_file(folder / f"{name}.arrow", table.schema) as file:
@@ -134,11 +159,3 @@ def write_lexicon(tables: LexiconTables, folder: Path) -> None:
         digest.update(path.read_bytes())
     about = {"version": digest.hexdigest()[:12], "sources": tables.sources}
     (folder / "lexicon.json").write_text(json.dumps(about, indent=1), encoding="utf-8")
-
-
-def read_table(folder: Path, name: str) -> pa.Table:
-    return pa.ipc.open_file(pa.memory_map(str(folder / f"{name}.arrow"))).read_all()
-
-
-def read_index(folder: Path) -> NameIndex:
-    return NameIndex(*(np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in NameIndex._fields))

@@ -102,7 +102,7 @@ def find_coined(tokens: Tokens, spans: Array, lexicon: Lexicon) -> tuple[Array, 
 def _by_pattern(tokens: Tokens, lexicon: Lexicon) -> Iterator[_Coinage]:
     word, is_number = tokens.columns.word, tokens.words.letters["is_number"]
     openers = [tokens.among(words) for words, _, _ in _PATTERNS]
-    places = np.flatnonzero(np.any(openers, axis=0)[word])
+    places = tokens.places(np.any(openers, axis=0))
     places = places[np.any([is_number[word.take(places + step, mode="clip")] for step in range(1, 5)], axis=0)]
     for opens, (_, pattern, coin) in zip(openers, _PATTERNS, strict=True):
         match = re.compile(rf"(?<!\w){pattern}").match

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from biomarker_miner.lexicon.store import NameIndex, concept_word_keys
+from biomarker_miner.lexicon.mapped import NameIndex
+from biomarker_miner.lexicon.store import concept_word_keys
 from biomarker_miner.matching.names import Names
 from biomarker_miner.matching.senses import Senses
 from biomarker_miner.matching.spans import (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from biomarker_miner.matching.senses import ALIAS, GENE, SYMBOL, Choice
-from biomarker_miner.matching.spans import NO_TERM, Rule, first_of_each, pair_keys
+from biomarker_miner.matching.spans import NO_TERM, Rule, first_of_each, is_in, joined, pair_keys
 from biomarker_miner.records import Array
 from biomarker_miner.text.tokens import SPACE, Tokens
 
@@ -35,13 +35,13 @@ def decide_by_document(tokens: Tokens, choice: Choice, certain: Array) -> None:
     cued = tokens.among(_AFTER_A_GENE)[following] | _listed_with_gene(tokens, choice)
     _settle(choice, approved & cued[senses.span], Rule.CONTEXT)
 
-    named = np.concatenate([certain, spans.compress(spans["rule"] == Rule.CONTEXT)])
+    named = joined(certain, spans.compress(spans["rule"] == Rule.CONTEXT))
     named_keys = pair_keys(tokens.owners(named["first"]), named["term"])
     # "was" stays a verb even in a paper on the gene WAS.
     fitting = ~senses.recased | written_as_symbol & (spans["rule"] != Rule.UNDECIDED)[senses.span]
     rows = np.flatnonzero(risky & fitting & (spans["rule"] != Rule.CONTEXT)[senses.span])
     supported = np.zeros(len(senses.span), bool)
-    supported[rows] = np.isin(pair_keys(texts[senses.span[rows]], senses.concept[rows]), named_keys)
+    supported[rows] = is_in(pair_keys(texts[senses.span[rows]], senses.concept[rows]), named_keys)
     _settle(choice, supported, Rule.SUPPORTED)
 
 
@@ -66,7 +66,7 @@ def _rule_out(tokens: Tokens, choice: Choice, texts: Array) -> Array:
     is_unit = alias & tokens.words.letters["is_number"][word[first - 1]] & (tokens.columns.gap[first] == SPACE)
     is_unit &= (stop - first <= 2) & (tokens.columns.end[stop - 1] - tokens.columns.start[first] <= 3)
     keys = pair_keys(texts[rows], choice.best.concept[rows])
-    doubted = np.append(rows[np.isin(keys, keys[something_else]) | is_unit], np.flatnonzero(is_label))
+    doubted = np.append(rows[is_in(keys, keys[something_else]) | is_unit], np.flatnonzero(is_label))
     spans["term"][doubted], spans["rule"][doubted], spans["short"][doubted] = NO_TERM, Rule.UNDECIDED, 0
     return np.flatnonzero(is_label)
 

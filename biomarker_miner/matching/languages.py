@@ -31,7 +31,7 @@ class _Voters(NamedTuple):
 def detect_languages(tokens: Tokens, lexicon: Lexicon) -> Array:
     """Each text's place in LANGUAGES."""
     sizes = np.diff(tokens.bounds)
-    english = np.flatnonzero(tokens.written(*_ONLY_ENGLISH).take(tokens.columns.word))
+    english = tokens.places(tokens.written(*_ONLY_ENGLISH))
     doubtful = np.diff(np.searchsorted(english, tokens.bounds)) < _PLAINLY_ENGLISH * sizes
     if not doubtful.any():
         return np.zeros(len(sizes), np.uint8)

@@ -72,7 +72,7 @@ def whole_names(texts: list[str], languages: Array, lexicon: Lexicon) -> Array:
     """The biomedical concept that each text names from end to end, or -1."""
     tokens = tokenise(texts)
     names = find_names(tokens, split_sentences(tokens), languages, lexicon.index)
-    spans, _, best, plausible = choose_senses(tokens, names, lexicon)
+    spans, _, best, plausible = choose_senses(names, lexicon)
     text = tokens.owners(spans["first"])
     whole = (spans["first"] == tokens.bounds[text]) & (spans["stop"] == tokens.bounds[text + 1])
     whole &= best.category != _OTHER
@@ -167,7 +167,7 @@ def _of_the(text: str, start: int, end: int) -> Iterator[Rewording]:
 
 def _numbered_types(tokens: Tokens) -> Iterator[Rewording]:
     """As in "type 1 and 2 diabetes"."""
-    for start in tokens.columns.start[tokens.among(("type",))[tokens.columns.word]].tolist():
+    for start in tokens.columns.start[tokens.places(tokens.among(("type",)))].tolist():
         if found := _TYPES.match(tokens.text, start):
             yield Rewording(start, found.end(1), f"type {found[1]} {found[3]}", Rule.COORDINATION)
             yield Rewording(found.start(2), found.end(), f"type {found[2]} {found[3]}", Rule.COORDINATION)
@@ -176,7 +176,8 @@ def _numbered_types(tokens: Tokens) -> Iterator[Rewording]:
 def _mutated(tokens: Tokens) -> Iterator[Rewording]:
     """As in "BRAFV600E"."""
     word, gap, cased = tokens.columns.word, tokens.columns.gap, tokens.words.cased
-    places = np.flatnonzero(((cased["length"] == 1) & (cased["capitals"] == 1))[word] & (gap == JOINED))
+    places = tokens.places((cased["length"] == 1) & (cased["capitals"] == 1))
+    places = places[gap[places] == JOINED]
     for end in tokens.columns.end[places[cased["is_number"][word[places - 1]]]].tolist():
         if found := _MUTANT.search(tokens.text, max(end - 16, 0), end):
             yield Rewording(found.start(), end, found[1], Rule.REWORDED)
@@ -193,8 +194,8 @@ _SYMBOL = re.compile(rf"[A-Z][A-Za-z\d]{{2,9}}(?:{_DASH}?(?:\d{{1,2}}[A-Za-zÎ±-Ï
 
 def prefixed_symbols(tokens: Tokens, prefixes: tuple[str, ...]) -> Iterator[tuple[int, re.Match[str]]]:
     """Where one of these lower-case prefixes starts, and the symbol that is glued to it."""
-    places = np.flatnonzero(tokens.written(*prefixes)[tokens.columns.word[:-1]])
-    places = places[tokens.columns.gap[places + 1] == JOINED]
+    places = tokens.places(tokens.written(*prefixes))
+    places = places[(places + 1 < len(tokens)) & (tokens.columns.gap.take(places + 1, mode="clip") == JOINED)]
     for start, end in zip(tokens.columns.start[places].tolist(), tokens.columns.end[places].tolist(), strict=True):
         symbol = None if tokens.text[start - 1].isalnum() else _SYMBOL.match(tokens.text, end)
         if symbol and not (symbol[0].isalpha() and symbol[0].istitle()):  # "mAbs" is no mouse Abs

@@ -8,10 +8,8 @@ from biomarker_miner.lexicon.background import background
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.lexicon.tables import STANDINGS
 from biomarker_miner.matching.names import Names
-from biomarker_miner.matching.spans import NO_TERM, Rule, first_of_each, make_spans
+from biomarker_miner.matching.spans import NO_TERM, Rule, expand, first_of_each, make_spans
 from biomarker_miner.records import CATEGORIES, Array
-from biomarker_miner.text.keys import describe_phrases
-from biomarker_miner.text.tokens import Tokens
 
 USER, ADDED, SYMBOL, ALIAS = (STANDINGS.index(standing) for standing in ("user", "added", "symbol", "alias"))
 GENE, PROTEIN = CATEGORIES.index("gene"), CATEGORIES.index("protein")
@@ -36,11 +34,27 @@ class Choice(NamedTuple):
     plausible: Array  # the undecided spans that would be their best sense in a text on genes
 
 
-def choose_senses(tokens: Tokens, names: Names, lexicon: Lexicon) -> Choice:
+def choose_senses(names: Names, lexicon: Lexicon) -> Choice:
     """A span for each match with a biomedical sense."""
-    matches = names.matches.compress(names.matches["senses"] > 0)
-    entries, recased = lexicon.index.entries.take(names.senses["entry"]), names.senses["recased"]
-    span = np.repeat(np.arange(len(matches)), matches["senses"])
+    has_senses = names.readings["senses"] > 0
+    matches = names.matches.compress(has_senses.take(names.matches["reading"]))
+    readings = names.readings.compress(has_senses)
+    once = _choose_for_readings(names.phrases.compress(has_senses), readings, names.senses, lexicon)
+
+    reading = (np.cumsum(has_senses) - 1).take(matches["reading"])
+    spans = once.spans.take(reading)
+    spans["first"], spans["stop"] = matches["first"], matches["stop"]
+    first_sense = readings["first_sense"].take(reading)
+    sense, span = expand(first_sense, first_sense + readings["senses"].take(reading))
+    senses = Senses(span, *(column.take(sense) for column in once.senses[1:]))
+    best = Senses(np.arange(len(spans)), *(column.take(reading) for column in once.best[1:]))
+    return Choice(spans, senses, best, once.plausible.take(reading))
+
+
+def _choose_for_readings(phrases: Array, readings: Array, fitting: Array, lexicon: Lexicon) -> Choice:
+    """A span for each reading, without a place in the text."""
+    entries, recased = lexicon.index.entries.take(fitting["entry"]), fitting["recased"]
+    span = np.repeat(np.arange(len(readings)), readings["senses"])
     # A name in the text's own language outranks an English one.
     rank = 2 * entries["standing"] + 7 * recased + 6 * (entries["language"] == 0) + 40 * entries["is_blocked"]
     documents = background(lexicon).documents[entries["concept"]] + 1
@@ -57,15 +71,15 @@ def choose_senses(tokens: Tokens, names: Names, lexicon: Lexicon) -> Choice:
     rival &= (is_symbol | (senses.category == GENE)) & (_DECISIVE_RATIO * documents > documents[first][span])
     barred = best.blocked | (np.bincount(span[rival], minlength=len(first)) > 0)
 
-    phrases = describe_phrases(tokens, matches["first"], matches["stop"])
     short = (is_symbol[first] | best.recased) & (best.standing != USER)
-    rule, plausible = _judge(phrases, best, short, matches["word"] >= 0)
+    rule, plausible = _judge(phrases, best, short, readings["word"] >= 0)
     rule[barred] = Rule.UNDECIDED
     beyond_doubt = (rule == Rule.SYMBOL) & (phrases["digits"] > 0)
     open_to_corpus = short & ~beyond_doubt & (phrases["capitals"] > 0) & (phrases["spaces"] == 0)
     open_to_corpus[span[senses.blocked & (senses.standing == USER)]] = False
     term = np.where(rule == Rule.UNDECIDED, NO_TERM, best.concept)
-    spans = make_spans(matches["first"], matches["stop"], term, rule, phrases["cased"] * open_to_corpus)
+    nowhere = np.zeros(len(readings), np.int32)
+    spans = make_spans(nowhere, nowhere, term, rule, phrases["cased"] * open_to_corpus)
     return Choice(spans, senses, best, plausible & ~barred & (rule == Rule.UNDECIDED))
 
 

@@ -15,11 +15,12 @@ from biomarker_miner.matching.names import Names, find_names
 from biomarker_miner.matching.qualifiers import demote_denied, find_qualifiers
 from biomarker_miner.matching.rewording import find_reworded
 from biomarker_miner.matching.senses import USER, Choice, choose_senses
-from biomarker_miner.matching.spans import Rule, in_order, overlay, owners, pair_keys, without_overlaps
+from biomarker_miner.matching.spans import Rule, in_order, joined, overlay, owners, pair_keys, without_overlaps
 from biomarker_miner.matching.species import sentence_species
 from biomarker_miner.matching.unknown import find_phrases, find_unknown
 from biomarker_miner.records import Array, Mentions
 from biomarker_miner.text.abbreviations import Definitions, find_definitions
+from biomarker_miner.text.compiled import borrowing
 from biomarker_miner.text.keys import describe_phrases
 from biomarker_miner.text.sentences import Sentences, split_sentences
 from biomarker_miner.text.tokens import Tokens, tokenise
@@ -44,12 +45,12 @@ def match_shard(texts: list[str], lexicon: Lexicon) -> ShardMatches:
     names = find_names(tokens, sentences, languages, lexicon.index)
     definitions = find_definitions(tokens, sentences)
 
-    choice = choose_senses(tokens, names, lexicon)
+    choice = choose_senses(names, lexicon)
     spans = choice.spans
     reworded = find_reworded(tokens, spans, choice.best.category, languages, lexicon)
     defined = apply_definitions(tokens, definitions, spans, choice.senses, names, lexicon.index)
     variants = without_overlaps(defined.long_forms[defined.long_forms["rule"] == Rule.LONG_FORM])
-    certain = np.concatenate([spans.compress(spans["rule"] <= Rule.SYMBOL), variants, reworded])
+    certain = joined(spans.compress(spans["rule"] <= Rule.SYMBOL), variants, reworded)
     decide_by_document(tokens, choice, certain)
     spans = overlay(overlay(spans, variants), defined.uses)
     spans = overlay(spans, _beyond(reworded, spans))
@@ -59,10 +60,10 @@ def match_shard(texts: list[str], lexicon: Lexicon) -> ShardMatches:
 
     phrases = defined.long_forms[defined.long_forms["rule"] == Rule.UNKNOWN]
     decided = spans["rule"] != Rule.UNDECIDED
-    mentioned = owners(spans.compress(decided), len(tokens)) >= 0
-    phrases = np.concatenate([phrases, find_phrases(tokens, spans.compress(decided), phrases, names.of_token >= 0)])
-    covered = mentioned | (names.of_token >= 0) | (owners(phrases, len(tokens)) >= 0)
-    unknown = np.concatenate([find_unknown(tokens, covered), phrases])
+    owner, is_word = owners(spans.compress(decided), len(tokens)), names.of_token >= 0
+    mentioned = owner >= 0
+    phrases = joined(phrases, find_phrases(tokens, owner, phrases, is_word))
+    unknown = joined(find_unknown(tokens, mentioned | is_word | (owners(phrases, len(tokens)) >= 0)), phrases)
     unknown = unknown.compress(languages[tokens.owners(unknown["first"])] == 0)  # no general words in other languages
     spans = in_order(spans.compress(decided | (spans["short"] != 0)), unknown, find_qualifiers(tokens, spans, lexicon))
     return ShardMatches(
@@ -112,11 +113,23 @@ def _mentions(tokens: Tokens, sentences: Sentences, spans: Array) -> Mentions:
 
 
 def _count_words(tokens: Tokens, names: Names, mentioned: Array, lexicon: Lexicon) -> pa.Table:
-    first, word = names.matches["first"], names.matches["word"]
-    counted = (word >= 0) & (lexicon.column("significance")[word] > 0) & ~mentioned[first]
-    pairs, counts = np.unique(pair_keys(tokens.owners(first[counted]), word[counted]), return_counts=True)
+    pairs = np.empty(len(names.matches), np.int64)
+    count = _list_words(names.matches, tokens.bounds, lexicon.column("significance"), mentioned, pairs)
+    pairs, counts = np.unique(pairs[:count], return_counts=True)
     columns = {"document": pairs >> 32, "concept": pairs & 0xFFFFFFFF, "count": counts}
     return pa.table({name: column.astype(np.int32) for name, column in columns.items()})
+
+
+@borrowing
+def _list_words(matches: Array, bounds: Array, significance: Array, mentioned: Array, pairs: Array) -> int:
+    """The `pair_keys` of the significant general words that are no part of a mention, and their number."""
+    count = text = 0
+    for match in matches:
+        while match.first >= bounds[text + 1]:
+            text += 1
+        pairs[count] = text << 32 | match.word
+        count += (match.word >= 0) & (significance[match.word] > 0) & ~mentioned[match.first]
+    return count
 
 
 def _count_definitions(tokens: Tokens, definitions: Definitions, defined: Defined) -> pa.Table:

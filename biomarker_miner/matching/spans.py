@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from biomarker_miner.records import Array
+from biomarker_miner.text.compiled import borrowing
 
 
 class Rule(IntEnum):
@@ -48,8 +49,16 @@ def unknown_identifiers(terms: Array) -> list[str]:
 
 
 def pair_keys(texts: Array, terms: Array) -> Array:
-    """One number for each pair of a text and a concept, to ask `np.isin` which texts name which concepts."""
+    """One number for each pair of a text and a concept, to ask `is_in` which texts name which concepts."""
     return texts.astype(np.int64) << 32 | terms
+
+
+def is_in(values: Array, wanted: Array) -> Array:
+    """As `np.isin`, which is several times slower for large numbers."""
+    if not len(wanted):
+        return np.zeros(len(values), bool)
+    ordered = np.sort(wanted)
+    return ordered.take(ordered.searchsorted(values), mode="clip") == values
 
 
 def expand(first: Array, stop: Array) -> tuple[Array, Array]:
@@ -62,22 +71,45 @@ def expand(first: Array, stop: Array) -> tuple[Array, Array]:
 def owners(spans: Array, size: int) -> Array:
     """For each of `size` tokens and one more, the row of the span that covers it, or -1."""
     owner = np.full(size + 1, -1, np.int32)
-    tokens, rows = expand(spans["first"], spans["stop"])
-    owner[tokens] = rows
+    _mark(spans, owner)
     return owner
 
 
+@borrowing
+def _mark(spans: Array, owner: Array) -> None:
+    for row in range(len(spans)):
+        for token in range(spans[row].first, spans[row].stop):
+            owner[token] = row
+
+
 def overlay(spans: Array, winners: Array) -> Array:
-    """The winners, which must not overlap each other, and the spans that they do not touch, in order."""
-    winners = in_order(winners)
-    touched = np.searchsorted(winners["first"], spans["stop"]) > np.searchsorted(
-        winners["stop"], spans["first"], "right"
-    )
-    return in_order(spans.compress(~touched), winners)
+    """The winners, which must not overlap each other, and those of the ordered spans that they do not touch."""
+    merged = np.empty(len(spans) + len(winners), SPAN)
+    return merged[: _merge(spans, in_order(winners), merged)]
+
+
+@borrowing
+def _merge(spans: Array, winners: Array, merged: Array) -> int:
+    count = passed = 0
+    for span in spans:
+        while passed < len(winners) and winners[passed].stop <= span.first:
+            merged[count] = winners[passed]
+            count, passed = count + 1, passed + 1
+        if passed == len(winners) or winners[passed].first >= span.stop:
+            merged[count] = span
+            count += 1
+    for row in range(passed, len(winners)):
+        merged[count + row - passed] = winners[row]
+    return count + len(winners) - passed
+
+
+def joined(*parts: Array) -> Array:
+    """These spans in one array. They are copied as bytes, since NumPy copies records field by field."""
+    return np.concatenate([part.view(f"V{SPAN.itemsize}") for part in parts]).view(SPAN)
 
 
 def in_order(*parts: Array) -> Array:
-    merged = np.concatenate(parts)
+    merged = joined(*parts)
     return merged.take(np.argsort(merged["first"], kind="stable"))
 
 

@@ -28,7 +28,7 @@ def sentence_species(tokens: Tokens, sentences: Sentences) -> Array:
         cue[tokens.among(words.split())] = SPECIES.index(species)
     capitals = tokens.words.cased["capitals"]
     cue[(capitals > 1) & (capitals <= 3)] = 0  # CAT is catalase
-    places = np.flatnonzero(cue[tokens.columns.word])
+    places = tokens.places(cue > 0)
     named = cue[tokens.columns.word[places]]
 
     def commonest(groups: Array, count: int) -> Array:

@@ -28,6 +28,14 @@ _SKIPPED_WORD, _SKIPPED_PART, _SKIPPED_SMALL_WORD, _MISSING_LETTER, _MISSING_DIG
 _LEAST_PER_LETTER = 0.45
 _IMPOSSIBLE = -1e6
 
+# `score` is that of the best alignment of the short form so far whose last letter found is this one, and `opening`
+# the token where it starts.
+_LETTER = np.dtype(
+    [("code", "i8"), ("token", "i8"), ("place", "i8"), ("opening", "i8"), ("score", "f8"), ("is_initial", "?")],
+    align=True,
+)
+_ALL_LETTERS = -1
+
 
 class Definitions(NamedTuple):
     """Token ranges, a row per definition, in the order of the text."""
@@ -44,16 +52,21 @@ class _Text(NamedTuple):
     words: Words
     is_small: Array
     never_inside: Array
+    short: Array  # room for the _LETTERs of a short form,
+    long: Array  # for those of a long form,
+    skipped: Array  # and for the cost of passing over all its tokens before each
 
 
 def find_definitions(tokens: Tokens, sentences: Sentences) -> Definitions:
     lower = tokens.words.cased["capitals"] < tokens.words.cased["length"]
     small, never_inside = tokens.among(_SMALL_WORDS) & lower, tokens.among(_NEVER_INSIDE) & lower
-    text = _Text(tokens.codes, tokens.columns, tokens.words, small, never_inside)
-    initials = tokens.codes[tokens.columns.start]
-    brackets = np.flatnonzero((initials == ord("(")) | (initials == ord("[")))
-    sentence = sentences.of_token[brackets]
-    found = _define(text, brackets, sentences.bounds[sentence], sentences.bounds[sentence + 1])
+    brackets = tokens.places(tokens.written("(", "["))
+    first, stop = (sentences.bounds[sentences.of_token[brackets] + step] for step in (0, 1))
+    longest = (tokens.columns.end[stop - 1] - tokens.columns.start[first]).max(initial=_LONGEST_LONG_FORM)
+    room = np.empty(longest, _LETTER), np.empty(longest, _LETTER), np.zeros(longest + 1)
+    text = _Text(tokens.codes, tokens.columns, tokens.words, small, never_inside, *room)
+    found = np.full((len(brackets), 4), -1, np.int64)
+    _define(text, brackets, first, stop, found)
     return Definitions(*np.ascontiguousarray(found[found[:, 0] >= 0].T))
 
 
@@ -84,9 +97,8 @@ def _find_uses(columns: Columns, words: Words, spelling: Array, ranges: Array) -
     return table
 
 
-@allocating
-def _define(text: _Text, brackets: Array, sentence_first: Array, sentence_stop: Array) -> Array:
-    found = np.full((len(brackets), 4), -1, np.int64)
+@borrowing
+def _define(text: _Text, brackets: Array, sentence_first: Array, sentence_stop: Array, found: Array) -> None:
     for row, bracket in enumerate(brackets):
         stop = _inside_stop(text, bracket, sentence_stop[row])
         if stop <= bracket + 1 or bracket == sentence_first[row] or is_glued(text.columns, text.words, stop + 1):
@@ -112,7 +124,6 @@ def _define(text: _Text, brackets: Array, sentence_first: Array, sentence_stop: 
             continue
         if _align(text, first, bracket, max(bracket + 1, _window(text, bracket, stop)), stop) == bracket + 1:
             found[row, 0], found[row, 1], found[row, 2], found[row, 3] = first, bracket, bracket + 1, stop
-    return found
 
 
 @borrowing
@@ -169,68 +180,71 @@ def _window(text: _Text, earliest: int, stop: int) -> int:
     return earliest
 
 
-@allocating
-def _spell(text: _Text, first: int, stop: int) -> tuple[Array, Array]:
-    """The letters and digits of a range in lower case, and the token of each."""
-    size = max(text.columns.end[stop - 1] - text.columns.start[first], 0)
-    letters, owners, count = np.empty(size, np.int64), np.empty(size, np.int64), 0
+@borrowing
+def _spell(text: _Text, first: int, stop: int, wanted: int, letters: Array) -> tuple[int, int]:
+    """Write down those letters and digits of a range, in lower case, whose bit is in `wanted`. Counts these and all."""
+    count = place = 0
     for token in range(first, stop):
         if text.words.letters[text.columns.word[token]].length:
             for position in range(text.columns.start[token], text.columns.end[token]):
                 code = np.int64(text.codes[position])
                 if ord("α") <= code <= ord("ω"):
                     code = _GREEK_INITIALS[code - ord("α")]
-                letters[count], owners[count] = code | 32 if code < 128 else code, token
-                count += 1
-    return letters[:count], owners[:count]
+                letter = letters[count]
+                letter.code, letter.token, letter.place = code | 32 if code < 128 else code, token, place
+                letter.is_initial = position == text.columns.start[token]
+                letter.score, letter.opening = _IMPOSSIBLE, -1
+                count += wanted >> (letter.code & 63) & 1
+                place += 1
+    return count, place
 
 
-@allocating
+@borrowing
 def _align(text: _Text, short_first: int, short_stop: int, first: int, stop: int) -> int:
     """The first token of the best long form that ends at `stop`, or -1."""
-    short, _ = _spell(text, short_first, short_stop)
-    if len(short) > 2 and text.codes[text.columns.end[short_stop - 1] - 1] == ord("s"):
-        short = short[:-1]
-    long, owners = _spell(text, first, stop)
-    if not 0 < len(short) <= _LONGEST_SHORT_FORM or len(long) <= len(short):
+    short, long, skipped = text.short, text.long, text.skipped
+    size, _ = _spell(text, short_first, short_stop, _ALL_LETTERS, short)
+    if size > 2 and text.codes[text.columns.end[short_stop - 1] - 1] == ord("s"):
+        size -= 1
+    wanted = 0
+    for i in range(size):
+        wanted |= 1 << (short[i].code & 63)
+    shared, long_size = _spell(text, first, stop, wanted, long)
+    if not 0 < size <= _LONGEST_SHORT_FORM or long_size <= size:
         return -1
-    skipped = np.zeros(stop - first + 1)  # the cost of passing over all tokens before each
     for token in range(first, stop):
         word = text.columns.word[token]
         cost = _SKIPPED_WORD if text.columns.gap[token] >= SPACE else _SKIPPED_PART
         cost = _SKIPPED_SMALL_WORD if text.is_small[word] else cost * (text.words.letters[word].length > 0)
         skipped[token - first + 1] = skipped[token - first] + cost
 
-    # score[j]: the best alignment of the short form so far whose last letter found is the long form's j-th.
-    score, opening = np.full(len(long), _IMPOSSIBLE), np.full(len(long), -1)
-    for i in range(len(short)):
-        missing = _MISSING_DIGIT if short[i] <= ord("9") else _MISSING_LETTER
-        for j in range(len(long) - 1, -1, -1):
-            best, start = score[j] - missing, opening[j]
-            if long[j] == short[i]:
-                token = owners[j]
-                initial = j == 0 or owners[j - 1] != token
-                if i == 0 and initial and not text.is_small[text.columns.word[token]]:
-                    best, start = _INITIAL, token
-                for k in range(j if i else 0):
-                    if owners[k] == token:
-                        gain = _FOLLOWING if k == j - 1 else _INNER
-                    else:
-                        between = skipped[token - first] - skipped[owners[k] - first + 1]
-                        gain = (_INITIAL if initial else _STRAY) - between
-                    if score[k] + gain > best:
-                        best, start = score[k] + gain, opening[k]
-            score[j], opening[j] = best, start
+    earliest = shared  # no alignment reaches a letter before this one
+    for j in range(shared - 1, -1, -1):
+        if long[j].code == short[0].code and long[j].is_initial and not text.is_small[text.columns.word[long[j].token]]:
+            long[j].score, long[j].opening, earliest = _INITIAL, long[j].token, j
+    for i in range(1, size):
+        missing = _MISSING_DIGIT if short[i].code <= ord("9") else _MISSING_LETTER
+        for j in range(shared - 1, earliest - 1, -1):
+            letter = long[j]
+            letter.score -= missing
+            for k in range(earliest, j if letter.code == short[i].code else 0):
+                if long[k].token == letter.token:
+                    gain = _FOLLOWING if long[k].place == letter.place - 1 else _INNER
+                else:
+                    between = skipped[letter.token - first] - skipped[long[k].token - first + 1]
+                    gain = (_INITIAL if letter.is_initial else _STRAY) - between
+                if long[k].score + gain > letter.score:
+                    letter.score, letter.opening = long[k].score + gain, long[k].opening
 
-    best, start = _LEAST_PER_LETTER * len(short), -1
-    for j in range(len(long)):
-        total = score[j] - (skipped[-1] - skipped[owners[j] - first + 1])
+    best, start = _LEAST_PER_LETTER * size, -1
+    for j in range(earliest, shared):
+        total = long[j].score - (skipped[stop - first] - skipped[long[j].token - first + 1])
         if total >= best:
-            best, start = total, opening[j]
+            best, start = total, long[j].opening
     if start < 0:
         return -1
     start = _with_locants(text, first, start)
-    longer = text.columns.end[stop - 1] - text.columns.start[start] > len(short) + 2
+    longer = text.columns.end[stop - 1] - text.columns.start[start] > size + 2
     return start if longer and _is_long_form(text, start, stop, short_first, short_stop) else -1
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from biomarker_miner.records import Array
-from biomarker_miner.text.compiled import allocating, borrowing
+from biomarker_miner.text.compiled import BASE, allocating, borrowing
 from biomarker_miner.text.tokens import JOINED, SPACE, Columns, Tokens, tokenise
-from biomarker_miner.text.words import BASE, Words
+from biomarker_miner.text.words import Words
 
 _INVERSE_BASE = np.uint64(pow(int(BASE), -1, 2**64))
 _BETWEEN_NUMBERS = np.uint64(ord("#"))
@@ -50,7 +50,7 @@ def describe_phrases(tokens: Tokens, first: Array, stop: Array) -> Array:
 @borrowing
 def extend(prefix: np.uint64, word: Any, after_number: bool) -> np.uint64:
     """The hash of a phrase with one more word. "IL-1-2" stays apart from "IL-12"."""
-    if after_number and word.is_number:
+    if after_number & word.is_number:
         prefix = prefix * BASE + _BETWEEN_NUMBERS
     return prefix * word.shift + word.hash
 
@@ -58,9 +58,8 @@ def extend(prefix: np.uint64, word: Any, after_number: bool) -> np.uint64:
 @borrowing
 def finish(prefix: np.uint64, length: int, last_word: Any) -> np.uint64:
     """A phrase's key. A final s goes here, so that "K-ras" still equals "KRAS"; that of "protein S" stays."""
-    if length >= 4 and last_word.length > 2 and last_word.last == ord("s") and last_word.before_last != ord("s"):
-        return (prefix - np.uint64(ord("s"))) * _INVERSE_BASE
-    return prefix
+    plural = (length >= 4) & (last_word.length > 2) & (last_word.last == ord("s")) & (last_word.before_last != ord("s"))
+    return (prefix - np.uint64(ord("s"))) * _INVERSE_BASE if plural else prefix
 
 
 @borrowing

@@ -28,20 +28,22 @@ def split_sentences(tokens: Tokens) -> Sentences:
     # "NO." and "Ca." are nitric oxide and calcium at the end of a sentence.
     abbreviated = tokens.among(_ABBREVIATED) & (tokens.words.cased["capitals"] < 2)
     abbreviated &= ~tokens.written("Ca")
-    starts = _find_starts(tokens.codes, tokens.columns, tokens.words, abbreviated)
+    stops = tokens.places(tokens.written(".", "?", "!"))
+    candidates = np.add.outer(stops, (1, 2)).ravel()  # a bracket or quotation mark may come between
+    candidates = candidates[(candidates >= 2) & (candidates < len(tokens))]
+    starts = _find_starts(tokens.codes, tokens.columns, tokens.words, abbreviated, candidates)
     bounds = np.append(np.flatnonzero(starts), len(tokens))
-    return Sentences(
-        bounds,
-        np.cumsum(starts, dtype=np.int32) - 1,
-        np.searchsorted(bounds, tokens.bounds[:-1]),
-        _in_capitals(tokens.columns, tokens.words, bounds),
-    )
+    of_token = np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+    # A row of symbols ("CRP, IL-6, TNF") has no long word.
+    is_long = (tokens.words.cased["capitals"] >= 6) & ~tokens.words.cased["is_number"]
+    in_capitals = _in_capitals(tokens.columns, tokens.words, bounds, np.unique(of_token[tokens.places(is_long)]))
+    return Sentences(bounds, of_token, np.searchsorted(bounds, tokens.bounds[:-1]), in_capitals)
 
 
 @allocating
-def _find_starts(codes: Array, columns: Columns, words: Words, abbreviated: Array) -> Array:
+def _find_starts(codes: Array, columns: Columns, words: Words, abbreviated: Array, candidates: Array) -> Array:
     starts = columns.gap == LINE
-    for token in range(2, len(starts)):
+    for token in candidates:
         if columns.gap[token] != SPACE:
             starts[token] |= codes[columns.start[token] - 1] == ord(".") and _lacks_a_space(columns, words, token)
             continue
@@ -83,16 +85,14 @@ def _may_open(codes: Array, columns: Columns, words: Words, token: int) -> bool:
 
 
 @allocating
-def _in_capitals(columns: Columns, words: Words, bounds: Array) -> Array:
+def _in_capitals(columns: Columns, words: Words, bounds: Array, candidates: Array) -> Array:
     flags = np.zeros(len(bounds) - 1, np.bool_)
-    for sentence in range(len(flags)):
-        capitals = letters = longest = 0
+    for sentence in candidates:
+        capitals = letters = 0
         for token in range(bounds[sentence], bounds[sentence + 1]):
             word = words.cased[columns.word[token]]
             if not word.is_number:
                 capitals += word.capitals
                 letters += word.length
-                longest = max(longest, word.capitals)
-        # A row of symbols ("CRP, IL-6, TNF") has no long word.
-        flags[sentence] = letters >= 12 and capitals >= 0.9 * letters and longest >= 6
+        flags[sentence] = letters >= 12 and capitals >= 0.9 * letters
     return flags

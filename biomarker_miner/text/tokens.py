@@ -13,12 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from biomarker_miner.records import Array
-from biomarker_miner.text.compiled import allocating, borrowing
-from biomarker_miner.text.words import BASE, Words, code_points, describe
+from biomarker_miner.text.compiled import BASE, allocating, borrowing, scatter
+from biomarker_miner.text.words import Words, code_points, describe
 
 JOINED, HYPHEN, SPACE, LINE = range(4)
 _UPPER, _LOWER, _DIGIT, _SUPERSCRIPT, _SINGLE, _APOSTROPHE, _INVISIBLE = range(4, 11)
 _LAST_CLASSIFIED = 0x3000
+_CHARACTERS_PER_CHAIN = 32
+
+# A distinct token: the hash of its characters, its first token, and the next word of its hash chain or -1.
+_WORD = np.dtype([("fingerprint", "u8"), ("example", "i4"), ("next", "i4")])
 
 
 class Columns(NamedTuple):
@@ -45,7 +49,12 @@ class Tokens:
 
     def owners(self, tokens: Array) -> Array:
         """The number of the text that holds each of these tokens."""
-        return (np.searchsorted(self.bounds, tokens, side="right") - 1).astype(np.int32)
+        return _owners(self.bounds, np.array(tokens, np.int64))
+
+    def places(self, words: Array) -> Array:
+        """The tokens whose word is marked in this table of the vocabulary."""
+        places = np.empty(len(self), np.int64)
+        return places[: _find_places(self.columns.word, words, places)]
 
     def among(self, words: Iterable[str]) -> Array:
         """For each word of the vocabulary, whether it is one of these, whatever its case, spelling or number."""
@@ -57,18 +66,14 @@ class Tokens:
 
     def written(self, *words: str) -> Array:
         """For each word of the vocabulary, whether it is exactly one of these."""
-        found = np.zeros(len(self.vocabulary), bool)
-        found[[self._numbers[word] for word in words if word in self._numbers]] = True
+        found = self.among(words)
+        found[[word for word in np.flatnonzero(found).tolist() if self.vocabulary[word] not in words]] = False
         return found
 
     @cached_property
     def _folded(self) -> tuple[Array, Array]:
         order = np.argsort(self.words.folded["hash"])
         return order, self.words.folded["hash"][order]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return dict(zip(self.vocabulary, range(len(self.vocabulary)), strict=True))
 
     def strings(self, first: Array, stop: Array) -> list[str]:
         """The text from each first token up to, and without, each stop token."""
@@ -79,9 +84,14 @@ class Tokens:
 def tokenise(texts: Sequence[str]) -> Tokens:
     text = "\n".join([*texts, ""])
     codes = code_points(text)
-    text_starts = np.cumsum([0, *(len(part) + 1 for part in texts)])
-    start, end, gap, fingerprint = _split(codes, _character_classes())
-    word, examples = _intern(fingerprint)
+    text_starts = np.append(0, np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1))
+    # Pages that are never written cost no memory, so the worst case can be allocated.
+    room = Columns(*(np.empty(len(codes), kind) for kind in (np.int32, np.int32, np.int32, np.uint8)))
+    distinct = np.empty(len(codes), _WORD)
+    chains = np.full(2 ** (len(codes) // _CHARACTERS_PER_CHAIN).bit_length(), -1, np.int32)
+    count, word_count = _split(codes, _character_classes(), room, distinct, chains)
+    start, end, word, gap = (column[:count] for column in room)
+    examples = distinct["example"][:word_count]
     vocabulary = [text[a:b] for a, b in zip(start[examples].tolist(), end[examples].tolist(), strict=True)]
     bounds = np.searchsorted(start, text_starts.astype(start.dtype))
     return Tokens(text, codes, text_starts, bounds, Columns(start, end, word, gap), vocabulary, describe(vocabulary))
@@ -121,13 +131,11 @@ def _character_classes() -> Array:
     return classes
 
 
-@allocating
-def _split(codes: Array, classes: Array) -> tuple[Array, Array, Array, Array]:
+@borrowing
+def _split(codes: Array, classes: Array, columns: Columns, distinct: Array, chains: Array) -> tuple[int, int]:
+    """Fill in the tokens and the distinct words, which are numbered in order of appearance. Returns both counts."""
     size = len(codes)
-    # Pages that are never written cost no memory, so the worst case can be allocated.
-    start, end = np.empty(size, np.int32), np.empty(size, np.int32)
-    gaps, fingerprints = np.empty(size, np.uint8), np.empty(size, np.uint64)
-    count, position, gap = 0, 0, LINE
+    count, word_count, position, gap = 0, 0, 0, LINE
     while position < size:
         kind = classes[min(codes[position], 0xFFFF)]
         if kind <= LINE or kind >= _APOSTROPHE:
@@ -150,10 +158,31 @@ def _split(codes: Array, classes: Array) -> tuple[Array, Array, Array, Array]:
                 break
             fingerprint = fingerprint * BASE + np.uint64(codes[position])
             position += 1
-        start[count], end[count], gaps[count], fingerprints[count] = first, position, gap, fingerprint
+        word = _number(fingerprint, distinct, chains, word_count)
+        if word == word_count:
+            distinct[word].example = count
+            word_count += 1
+        columns.start[count], columns.end[count], columns.word[count], columns.gap[count] = first, position, word, gap
         count += 1
         gap = JOINED
-    return start[:count], end[:count], gaps[:count], fingerprints[:count]
+    return count, word_count
+
+
+@borrowing
+def _number(fingerprint: np.uint64, distinct: Array, chains: Array, unused: int) -> int:
+    """A word's number. A new word takes the `unused` one, and goes behind the earlier and so commoner words."""
+    chain = scatter(fingerprint, len(chains))
+    before, word = -1, chains[chain]
+    while word >= 0:
+        if distinct[word].fingerprint == fingerprint:
+            return word
+        before, word = word, distinct[word].next
+    distinct[unused].fingerprint, distinct[unused].next = fingerprint, -1
+    if before < 0:
+        chains[chain] = unused
+    else:
+        distinct[before].next = unused
+    return unused
 
 
 @borrowing
@@ -164,17 +193,22 @@ def _is_clitic(codes: Array, classes: Array, position: int) -> bool:
     return not _UPPER <= classes[min(codes[position + 1], 0xFFFF)] <= _LOWER
 
 
+@borrowing
+def _find_places(word: Array, marked: Array, places: Array) -> int:
+    count = 0
+    for token in range(len(word)):
+        places[count] = token
+        count += marked[word[token]]
+    return count
+
+
 @allocating
-def _intern(fingerprints: Array) -> tuple[Array, Array]:
-    """Number the distinct values in order of appearance, and give the first place of each."""
-    numbers, examples = np.empty(len(fingerprints), np.int32), np.empty(len(fingerprints), np.int32)
-    seen = {np.uint64(0): np.int32(0)}
-    seen.clear()
-    for place in range(len(fingerprints)):
-        count = np.int32(len(seen))
-        number = seen.get(fingerprints[place], count)
-        if number == count:
-            seen[fingerprints[place]] = count
-            examples[count] = place
-        numbers[place] = number
-    return numbers, examples[: len(seen)]
+def _owners(bounds: Array, tokens: Array) -> Array:
+    owners = np.empty(len(tokens), np.int32)
+    text = first = stop = 0
+    for row, token in enumerate(tokens):
+        if not first <= token < stop:  # tokens mostly come in order
+            text = int(np.searchsorted(bounds, token, side="right")) - 1
+            first, stop = bounds[text], bounds[min(text + 1, len(bounds) - 1)]
+        owners[row] = text
+    return owners

@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from biomarker_miner.records import Array
-from biomarker_miner.text.compiled import borrowing
+from biomarker_miner.text.compiled import BASE, borrowing
 from biomarker_miner.text.normalise import GREEK_NAMES, normalise
-
-BASE = np.uint64(0x9E3779B97F4A7C15)
 
 # A spelling's hash is a polynomial of its characters, so a phrase's hash follows from those of its words:
 # hash(a + b) = hash(a) * shift(b) + hash(b). That is how "IFN-γ", "IFN gamma" and "IFNgamma" meet.
@@ -39,7 +37,8 @@ class Words(NamedTuple):
 
 
 def code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+    # Unlike `str.encode`, NumPy asks for large pages, which spares thousands of page faults.
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def describe(words: Sequence[str]) -> Words:

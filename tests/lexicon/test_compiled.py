@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from biomarker_miner.lexicon.store import read_index, read_table
+from biomarker_miner.lexicon.mapped import read_index, read_table
 from biomarker_miner.lexicon.tables import BUILT
 from biomarker_miner.text.keys import name_keys
 

@@ -112,3 +112,15 @@ def test_one_odd_definition_renames_nothing_elsewhere(mentions_in):
 )
 def test_a_mention_carries_its_species(mentions_in, text, species):
     assert [m["species"] for m in mentions_in(text) if m["symbol"] == "RAD52"] == [species]
+
+
+def test_a_remembered_phrase_is_read_anew_in_other_surroundings(mentions_in):
+    texts = ["FOXP3 and leptin rose.", "Cells of the line SPC-A1 grew.", "THE KIT CAN SET THE PACE.", "BRAF-A1 or BRAF"]
+    for text in texts:
+        alone, after_others = mentions_in(text), mentions_in(*texts, text)
+        assert [(m["text"], m["name"]) for m in alone] == [(m["text"], m["name"]) for m in after_others]
+
+
+def test_a_text_in_which_every_word_starts_several_names(mentions_in):
+    found = mentions_in("IL-1-R-1 " * 200 + "and leptin")
+    assert found[-1]["symbol"] == "LEP"

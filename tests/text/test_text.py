@@ -96,3 +96,13 @@ def test_abbreviations(text, expected):
     found = find_definitions(tokens, split_sentences(tokens))
     shorts, longs = tokens.strings(*found[:2]), tokens.strings(*found[2:])
     assert list(zip(shorts, longs, strict=True)) == expected
+
+
+def test_words_are_numbered_in_order_of_appearance_and_found_by_table():
+    words = [f"{a}{b}{c}" for a in "abcdefgh" for b in "klmnop" for c in "uvwxyz"]
+    tokens = tokenise([" ".join(words), "", " ".join(reversed(words)), "AKU, aku"])
+    assert tokens.vocabulary == [*words, "AKU", ","]
+    places = tokens.places(tokens.written("aku"))
+    assert places.tolist() == [0, 2 * len(words) - 1, len(tokens) - 1]
+    assert tokens.owners(places[::-1]).tolist() == [3, 2, 0]
+    assert tokens.places(tokens.written(",", ";")).tolist() == [len(tokens) - 2]
