@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, Self, TypeVar
 
-from biomarker_miner.errors import BiomarkerMinerError
+from biomarker_miner.processes import Processes
 
 Result = TypeVar("Result")
 
@@ -17,13 +17,6 @@ Notify = Callable[[str], None]
 """Called with each notice for the user."""
 
 _AHEAD = 3  # tasks under way for each worker
-_WORKER_ENVIRONMENT = {
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    # glibc would hand each shard's arrays back to the system, and fault them in again for the next.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
-}
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -78,7 +71,7 @@ class Workers:
 
     def __init__(self, count: int = 1, cache: Cache | None = None, cluster: Cluster | None = None) -> None:
         self.count, self._cache, self._cluster = count, cache, cluster
-        self._pool: Any = None
+        self._pool: Processes | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -88,7 +81,7 @@ class Workers:
 
     def dismiss(self) -> None:
         if self._pool:
-            self._pool.shutdown(kill_workers=True)
+            self._pool.end()
             self._pool = None
 
     def results(self, tasks: Iterable[Task[Result]], kind: type[Result]) -> Iterator[Result]:
@@ -101,8 +94,9 @@ class Workers:
             effort += 0 if jobs[-1].wait else task.effort
             untaken = [job for job in jobs if not job.wait]
             if self._pool or (self.count > 1 and effort >= 1 and len(untaken) > 1):
+                self._pool = self._pool or Processes(self.count)
                 for job in untaken:
-                    job.wait = self._submit(job.task.compute)
+                    job.wait = self._pool.submit(job.task.compute)
             if len(jobs) > ahead:
                 yield self._finish(jobs.popleft())
         while jobs:
@@ -119,41 +113,3 @@ class Workers:
         if self._cache and job.key:
             self._cache.save(job.key, result)
         return result
-
-    def _submit(self, compute: Callable[[], Result]) -> Callable[[], Result]:
-        # loky's processes start afresh on every platform, and need no `__main__` guard in a user's script.
-        from joblib.externals import loky
-
-        if not self._pool:
-            self._pool = loky.ProcessPoolExecutor(
-                self.count, initializer=_serve, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
-            )
-
-        def surviving(step: Callable[..., Any], *arguments: Any) -> Any:
-            try:
-                return step(*arguments)
-            except loky.BrokenProcessPool as error:
-                raise BiomarkerMinerError(
-                    "A worker process was killed, perhaps for want of memory. Run the command again with fewer "
-                    "--workers."
-                ) from error
-
-        future = surviving(self._pool.submit, compute)
-        return lambda: surviving(future.result)
-
-
-def _serve(parent: int) -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive one that was killed."""
-    import signal
-    import threading
-
-    import psutil
-
-    def end_with_parent() -> None:
-        try:
-            psutil.Process(parent).wait()
-        finally:
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -36,6 +36,13 @@ class _Commands(click.Group):
         except BiomarkerMinerError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(error.exit_status)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. Earlier results are untouched, and the same command goes on.", err=True)
+            ctx.exit(1)
+        except MemoryError:
+            raise click.ClickException(
+                "Out of memory. Use fewer --workers or documents, or a larger machine."
+            ) from None
         except OSError as error:
             if error.errno == errno.EPIPE:  # click ends quietly when `head` has had enough
                 raise

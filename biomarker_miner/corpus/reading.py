@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from biomarker_miner.corpus import merging
 from biomarker_miner.corpus.collection import Corpus, Counts, FileSummary
-from biomarker_miner.corpus.columns import REJECTIONS
+from biomarker_miner.corpus.columns import DOCUMENTS, REJECTIONS
 from biomarker_miner.corpus.file_tasks import FileRecords, file_task
 from biomarker_miner.corpus.files import FileContents
 from biomarker_miner.corpus.inputs import Input, list_files
@@ -99,7 +99,8 @@ class Reading:
         for folder, parts in by_folder.items():
             if all(part.fault for part in parts):
                 raise InputError(f"No file in the folder {folder} can be read. {parts[0].name} {parts[0].fault}")
-        documents = pa.concat_tables(records.documents for records in read)
+        batches = [batch for records in read for batch in records.documents.to_batches()]
+        documents = pa.Table.from_batches(batches, DOCUMENTS)
         return documents, [part for records in read for part in records.parts]
 
 
