@@ -25,12 +25,17 @@ _INTERVAL = re.compile(r"(?:CI|intervals?)[\])]?[\s:=,\[(]*([-−]?\d*\.\d+)\s*(
 _RATIO = re.compile(r"(?:OR|HR|RR)\b|(?:odds|hazard|risk) ratio|relative risk")
 
 
-@cache  # Many choices lead to the same rest.
-def _spell_out(pattern: str) -> frozenset[str]:
-    if not (group := _INNERMOST.search(pattern)):
-        return frozenset([pattern])
-    before, after = pattern[: group.start()], pattern[group.end() :]
-    return frozenset().union(*(_spell_out(before + choice + after) for choice in group[1].split("|")))
+def _spell_out(pattern: str) -> set[str]:
+    """Groups are set aside from the inside out and filled from the outside in, so only chosen ones multiply."""
+    groups: dict[str, list[str]] = {}
+    while group := _INNERMOST.search(pattern):
+        mark = f"\0{len(groups)}\1"
+        groups[mark] = group[1].split("|")
+        pattern = pattern[: group.start()] + mark + pattern[group.end() :]
+    spelled = {pattern}
+    for mark, choices in reversed(groups.items()):
+        spelled = {text.replace(mark, choice) for text in spelled for choice in choices}
+    return spelled
 
 
 class CueMatcher:
