@@ -70,10 +70,11 @@ def choose_hypernyms(taxa: Array, relevance: Array, taxonomy: Taxonomy) -> tuple
     """
     parents = np.where(taxa >= 0, taxonomy.parent[taxa], -1)
     taxon, other, parent, other_parent = taxa[:, :, None], taxa[:, None, :], parents[:, :, None], parents[:, None, :]
-    shares = np.select(
-        [taxon == other, (parent == other) | (taxon == other_parent), (parent == other_parent) & (parent >= 0)],
-        np.array([1, PARENT_OR_CHILD_SHARE, SIBLING_SHARE], np.float32),
-    )
+    # These exclude each other, except among the empty places, which score nothing.
+    is_same = taxon == other
+    is_sibling = (parent == other_parent) & (parent >= 0) & ~is_same
+    is_next = ((parent == other) | (taxon == other_parent)) & ~is_same
+    shares = is_same + np.float32(PARENT_OR_CHILD_SHARE) * is_next + np.float32(SIBLING_SHARE) * is_sibling
     scores = np.einsum("uij,uj->ui", shares, relevance) * (taxa >= 0)
     winners = np.arange(len(taxa)), scores.argmax(axis=1)
     score, rival = scores[winners], (scores * (shares[winners] == 0)).max(axis=1)

@@ -16,7 +16,9 @@ def top_columns(scores: sparse.csr_array, count: int) -> Array:
 
 def csr_arrays(matrix: sparse.csr_array, values: type = np.int32) -> Csr:
     """A matrix's arrays in fixed types, so that each loop is compiled once. Those of an index are not copied."""
-    return _fixed(matrix.indptr, np.int64), _fixed(matrix.indices, np.int32), _fixed(matrix.data, values)
+    # Unsigned indices spare the loops their checks for negative ones.
+    starts, columns = _fixed(matrix.indptr, np.int64).view(np.uint64), _fixed(matrix.indices, np.int32).view(np.uint32)
+    return starts, columns, _fixed(matrix.data, values)
 
 
 def rows_of(matrix: Csr, rows: slice) -> Csr:
@@ -29,7 +31,7 @@ def _fixed(array: Array, kind: type) -> Array:
     return view
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, inline="always")
 def _insert(columns: Array, scores: Array, column: int, score: np.float32) -> None:
     place = len(scores)
     while place > 0 and (score > scores[place - 1] or (score == scores[place - 1] and column < columns[place - 1])):
@@ -45,9 +47,10 @@ def _top_columns(starts: Array, columns: Array, values: Array, count: int) -> Ar
     best = np.full((len(starts) - 1, count), -1, np.int32)
     scores = np.zeros((len(starts) - 1, count), np.float32)
     for row in range(len(best)):
+        kept, kept_scores = best[row], scores[row]
         for entry in range(starts[row], starts[row + 1]):
-            if values[entry] >= scores[row, count - 1]:
-                _insert(best[row], scores[row], columns[entry], values[entry])
+            if values[entry] >= kept_scores[count - 1]:
+                _insert(kept, kept_scores, columns[entry], values[entry])
     return best
 
 
@@ -69,10 +72,11 @@ def multiply(counts: Csr, worth: Array, right: Array) -> Array:
     starts, columns, values = counts
     result = np.zeros((len(starts) - 1, right.shape[1]), np.float32)
     for row in range(len(result)):
+        sums = result[row]
         for entry in range(starts[row], starts[row + 1]):
-            factor, column = worth[values[entry]], columns[entry]
-            for place in range(right.shape[1]):
-                result[row, place] += factor * right[column, place]
+            factor, added = worth[values[entry]], right[columns[entry]]
+            for place in range(len(sums)):
+                sums[place] += factor * added[place]
     return result
 
 
@@ -115,24 +119,29 @@ def cross_tabulate(
     best = np.full((len(unknown), keep), -1, np.int32)
     relevance = np.zeros((len(unknown), keep), np.float32)
     totals = np.zeros(len(weights), np.float32)
-    seen = np.zeros(len(weights) + 1, np.int32)
+    seen = np.zeros(len(weights) + 1, np.uint32)
     for row in range(len(unknown)):
-        distinct = 0
-        for holder in range(holder_starts[row], holder_starts[row + 1]):
-            for entry in range(starts[documents[holder]], starts[documents[holder] + 1]):
-                seen[distinct] = terms[entry]
-                distinct += totals[terms[entry]] == 0
-                totals[terms[entry]] += occurrences[entry]
-        own = neuron_counts[unknown[row]]
-        for place in range(distinct):
-            term = seen[place]
+        distinct = np.uint64(0)
+        for document in documents[holder_starts[row] : holder_starts[row + 1]]:
+            for entry in range(starts[document], starts[document + 1]):
+                term = terms[entry]
+                seen[distinct] = term
+                distinct += np.uint64((totals[term] == 0) & (weights[term] > 0))
+                totals[term] += occurrences[entry]
+        own, own_set, kept, kept_scores = (
+            neuron_counts[unknown[row]],
+            neuron_sets[unknown[row]],
+            best[row],
+            relevance[row],
+        )
+        for term in seen[:distinct]:
             score, other = totals[term] * weights[term], neuron_counts[term]
             totals[term] = 0
             # Most cross-terms would lose even if one set of neurons held the other.
-            if score == 0 or score * min(own, other) < relevance[row, keep - 1] * max(own, other):
+            if score * min(own, other) < kept_scores[keep - 1] * max(own, other):
                 continue
             both = 0
-            for word in range(neuron_sets.shape[1]):
-                both += _count_bits(neuron_sets[unknown[row], word] & neuron_sets[term, word])
-            _insert(best[row], relevance[row], term, np.float32(score * both / (own + other - both)))
+            for word in range(len(own_set)):
+                both += _count_bits(own_set[word] & neuron_sets[term, word])
+            _insert(kept, kept_scores, term, np.float32(score * both / (own + other - both)))
     return best, relevance
