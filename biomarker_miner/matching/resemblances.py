@@ -1,6 +1,7 @@
 """The names in the lexicon that an unknown term contains, or of which it is only another spelling."""
 
 import re
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -24,17 +25,34 @@ _QUALIFIERS = (
     "(?i)^((acute|advanced|early-stage|locally|(non-)?metastatic|mild|moderate|newly diagnosed|refractory|relapsed|"
     r"(un)?resectable|severe|\w+-(resistant|sensitive)|circulating|serum|intravenous|intravitreal|murine|or|and)[ /])+"
 )
-_SAME_SOUNDS = ((r"[ao]e", "e"), ("y", "i"), ("ph", "f"), ("e$", ""), (r"(.)\1", r"\1"))
+_SAME_SOUNDS = [
+    (re.compile(pattern), sound)
+    for pattern, sound in (("[ao]e", "e"), ("y", "i"), ("ph", "f"), ("e$", ""), (r"(.)\1", r"\1"))
+]
+
+
+class _Typed:
+    """Names to look for, tokenised once. Each is followed by the number 2, at its `stop` token."""
+
+    def __init__(self, names: list[str]) -> None:
+        self.names = pa.array(names, pa.string())
+        self.lowered = pc.utf8_lower(self.names)
+        self.tokens = tokenise([f"{name} 2" for name in names])
+        self.first, self.stop = self.tokens.bounds[:-1], self.tokens.bounds[1:] - 1
+
+    def keys(self, numbered: bool = False) -> Array:
+        return describe_phrases(self.tokens, self.first, self.stop + numbered)["key"]
 
 
 class KnownNames:
     """The lexicon's names, or those of its rows that `visible` marks."""
 
     def __init__(self, lexicon: Lexicon, visible: Array | None = None) -> None:
-        entries = lexicon.index.entries
+        entries, names = lexicon.index.entries, lexicon.names["name"].combine_chunks()
+        rows = slice(None) if visible is None else visible
         self._lexicon = lexicon
-        self._rows = np.arange(len(entries)) if visible is None else np.flatnonzero(visible)
-        self._keys, self._concepts = entries["key"][self._rows], entries["concept"][self._rows]
+        self._names = names if visible is None else names.filter(visible)
+        self._keys, self._concepts = entries["key"][rows].copy(), entries["concept"][rows]
 
     def parts(self, names: list[str], own: Array | None = None) -> pd.DataFrame:
         """The taxa of level 3 of the longest known name that ends each name, and of the longest that starts it.
@@ -42,45 +60,59 @@ class KnownNames:
         `stem` is that of the longest known word that ends its last word, as "hepatitis" ends "steatohepatitis".
         A name's `own` concept does not count.
         """
-        tokens = tokenise(names)
-        first, stop = tokens.bounds[:-1], tokens.bounds[1:]
+        return self._parts(_Typed(names), np.full(len(names), -1) if own is None else own)
+
+    def resemblances(self, names: list[str], definitions: pd.DataFrame) -> pd.DataFrame:
+        """The `parts` of each name, what it is a variant of, and whether it names a family."""
+        typed = _Typed(names)
+        table = pd.concat([self._parts(typed, np.full(len(names), -1)), self._variants(typed, definitions)], axis=1)
+        lacks_its_number = self._find(typed.keys(numbered=True)) >= 0
+        return table.assign(is_family=(self._holders(typed.lowered) >= _FAMILY_HOLDERS) | lacks_its_number)
+
+    def _parts(self, typed: _Typed, own: Array) -> pd.DataFrame:
+        tokens, first, stop = typed.tokens, typed.first, typed.stop
         cut, name = expand(first + 1, np.maximum(stop, first + 1))
-        own = np.full(len(names), -1) if own is None else own
         ending = self._longest(tokens, name, cut, stop[name], own)
         opening = self._longest(tokens, name[::-1], first[name][::-1], cut[::-1], own)
-        return pd.DataFrame({"ending": ending, "opening": opening, "stem": self._stems(names, own)})
+        return pd.DataFrame({"ending": ending, "opening": opening, "stem": self._stems(typed.lowered, own)})
 
-    def holders(self, names: list[str]) -> Array:
+    def _holders(self, lowered: pa.Array) -> Array:
         """The number of concepts that have each name as a word in one of theirs, as many have "synthase"."""
-        lowered = pc.utf8_lower(pa.array(names, pa.string()))
-        words = pc.split_pattern(self._lexicon.names["name"].take(self._rows), " ")
-        found = pc.index_in(pc.list_flatten(words), lowered).fill_null(-1).to_numpy()
-        concepts = self._concepts[pc.list_parent_indices(words).to_numpy()[found >= 0]]
-        pairs = np.unique(pair_keys(found[found >= 0], concepts))
-        return np.bincount(pairs >> 32, minlength=len(names))[pc.index_in(lowered, lowered).to_numpy()]
+        single = lowered.filter(pc.invert(pc.match_substring(lowered, " ")))
+        words = pc.split_pattern(self._names, " ")
+        found = pc.index_in(pc.list_flatten(words), single).fill_null(-1).to_numpy()
+        hits = np.flatnonzero(found >= 0)
+        rows = np.searchsorted(words.offsets.to_numpy(), hits, "right") - 1
+        pairs = np.sort(pair_keys(found[hits], self._concepts[rows]))
+        counts = np.bincount(pairs[first_of_each(pairs)] >> 32, minlength=len(single) + 1)
+        return counts[pc.index_in(lowered, single).fill_null(len(single)).to_numpy()]
 
-    def numbered(self, names: list[str]) -> Array:
-        """Whether each name is a known one without its number, and so names a family."""
-        return self._find(name_keys([f"{name} 2" for name in names])) >= 0
-
-    def variants(self, names: list[str], definitions: pd.DataFrame) -> pd.DataFrame:
+    def _variants(self, typed: _Typed, definitions: pd.DataFrame) -> pd.DataFrame:
         """`variant` says how each name stands for the concept named in `variant_of`. Both are empty if it does not.
 
         A `lookalike` is one letter from a name, and may be a slip or another word.
         """
-        keys = name_keys(names)
-        defined = definitions[["written", "term"]].value_counts(sort=False).reset_index()
-        defined = defined.assign(key=name_keys(defined["written"].tolist()))
+        keys = typed.keys()
+        defined = definitions[["written", "term"]].value_counts(sort=False)
+        written = defined.index.levels[0].tolist()
+        defined = defined.reset_index().assign(key=name_keys(written)[defined.index.codes[0]])
         usual = defined.sort_values(["count", "term"], ascending=False).drop_duplicates("key").set_index("key")
-        bare = pc.replace_substring_regex(pa.array(names, pa.string()), _QUALIFIERS, "").to_pylist()
         abbreviated = usual["term"].reindex(keys, fill_value=-1).to_numpy()
-        alike, is_slip = self._misspelt(names)
-        found = [self._find(keys), self._find(name_keys(bare)), abbreviated, np.where(is_slip, alike, -1), alike]
+        qualified = pc.indices_nonzero(pc.match_substring_regex(typed.names, _QUALIFIERS)).to_numpy()
+        bare = pc.replace_substring_regex(typed.names.take(qualified), _QUALIFIERS, "")
+        unqualified = np.full(len(keys), -1)
+        unqualified[qualified] = self._find(name_keys(bare.to_pylist()))
+        alike, is_slip = self._misspelt(typed.names)
+        found = [self._find(keys), unqualified, abbreviated, np.where(is_slip, alike, -1), alike]
         applies = [concepts >= 0 for concepts in found]
         concept = np.select(applies, found, -1)
         known = self._lexicon.concepts["name"].take(pa.array(concept, mask=concept < 0)).fill_null("")
         variant = np.select(applies, ["variant", "variant", "abbreviation", "misspelling", "lookalike"], "")
         return pd.DataFrame({"variant": variant, "variant_of": known.to_numpy()})
+
+    @cached_property
+    def _long_words(self) -> tuple[pa.Array, Array]:
+        return _long_words(self._names)
 
     def _find(self, keys: Array) -> Array:
         order = np.argsort(keys)  # an ordered search stays in the processor's cache
@@ -97,42 +129,41 @@ class KnownNames:
         branches[name[rows]] = concept_branches(self._lexicon)[0][concept[rows]]
         return branches
 
-    def _stems(self, names: list[str], own: Array) -> Array:
-        words, word_rows = _long_words(self._lexicon.names["name"].take(self._rows))
-        known = pa.array(words, pa.string())
-        last = pc.replace_substring_regex(pc.utf8_lower(pa.array(names, pa.string())), "^.*[^a-z]", "")
-        lengths, branches = pc.utf8_length(last).to_numpy(), np.full(len(names), -1, np.int32)
+    def _stems(self, lowered: pa.Array, own: Array) -> Array:
+        known, word_rows = self._long_words
+        last = pc.replace_substring_regex(lowered, "^.*[^a-z]", "")
+        lengths, branches = pc.utf8_length(last).to_numpy(), np.full(len(last), -1, np.int32)
         endings = pa.concat_arrays([pc.utf8_slice_codeunits(last, -size) for size in _STEM_LETTERS])
-        places = pc.index_in(endings, known).fill_null(-1).to_numpy().reshape(len(_STEM_LETTERS), len(names))
+        places = pc.index_in(endings, known).fill_null(-1).to_numpy().reshape(len(_STEM_LETTERS), len(last))
         for size, place in zip(_STEM_LETTERS, places, strict=True):
             rows = np.flatnonzero((place >= 0) & (lengths > size) & (branches < 0))
             concept = self._concepts[word_rows[place[rows]]]
             branches[rows] = np.where(concept != own[rows], concept_branches(self._lexicon)[0][concept], -1)
         return branches
 
-    def _misspelt(self, names: list[str]) -> tuple[Array, Array]:
+    def _misspelt(self, names: pa.Array) -> tuple[Array, Array]:
         """The concept with a name one keystroke from each name, or -1, and whether the change is plainly a slip."""
-        typed, typed_rows = _long_words(pa.array(names, pa.string()))
-        right, right_rows = _long_words(self._lexicon.names["name"].take(self._rows))
-        concepts, is_slip = np.full(len(names), -1), np.zeros(len(names), bool)
-        for end in (slice(-_INTACT_LETTERS, None), slice(_INTACT_LETTERS)):
-            alike = _by_letters(right, end)
-            for letters, rows in _by_letters(typed, end).items():
+        (typed, typed_rows), (right, right_rows) = _long_words(names), self._long_words
+        typed_words, right_words = (words.to_numpy(zero_copy_only=False) for words in (typed, right))
+        meant = np.full(len(typed), -1)
+        for end in ((-_INTACT_LETTERS, None), (0, _INTACT_LETTERS)):
+            alike = _by_letters(right, *end)
+            for letters, rows in _by_letters(typed, *end).items():
                 if (choices := alike.get(letters)) is not None:
-                    slips = process.cdist(typed[rows], right[choices], scorer=OSA.distance, score_cutoff=1, dtype="u1")
+                    words = typed_words[rows].tolist(), right_words[choices].tolist()
+                    slips = process.cdist(*words, scorer=OSA.distance, score_cutoff=1, dtype="u1")
                     near = slips.min(axis=1) <= 1
-                    wrong, meant = rows[near], choices[slips[near].argmin(axis=1)]
-                    concepts[typed_rows[wrong]] = self._concepts[right_rows[meant]]
-                    is_slip[typed_rows[wrong]] = list(map(_is_plain_slip, typed[wrong], right[meant]))
+                    meant[rows[near]] = choices[slips[near].argmin(axis=1)]
+        wrong = np.flatnonzero(meant >= 0)
+        concepts, is_slip = np.full(len(names), -1), np.zeros(len(names), bool)
+        concepts[typed_rows[wrong]] = self._concepts[right_rows[meant[wrong]]]
+        is_slip[typed_rows[wrong]] = list(map(_is_plain_slip, typed_words[wrong], right_words[meant[wrong]]))
         return concepts, is_slip
 
 
 def find_resemblances(terms: pd.DataFrame, definitions: pd.DataFrame, known: KnownNames) -> pd.DataFrame:
     """A row per unknown term, in the order of `terms`."""
-    names = terms["name"][~terms["known"]].tolist()
-    return pd.concat([known.parts(names), known.variants(names, definitions)], axis=1).assign(
-        is_family=(known.holders(names) >= _FAMILY_HOLDERS) | known.numbered(names)
-    )
+    return known.resemblances(terms["name"][~terms["known"]].tolist(), definitions)
 
 
 def _is_plain_slip(typed: str, right: str) -> bool:
@@ -140,15 +171,17 @@ def _is_plain_slip(typed: str, right: str) -> bool:
     if sorted(typed) == sorted(right):
         return True
     for pattern, sound in _SAME_SOUNDS:
-        typed, right = re.sub(pattern, sound, typed), re.sub(pattern, sound, right)
+        typed, right = pattern.sub(sound, typed), pattern.sub(sound, right)
     return typed == right
 
 
-def _long_words(names: pa.Array) -> tuple[Array, Array]:
+def _long_words(names: pa.Array) -> tuple[pa.Array, Array]:
     rows = pc.indices_nonzero(pc.match_substring_regex(names, _LONG_WORD))
-    return np.array(pc.ascii_lower(names.take(rows)).to_pylist(), object), rows.to_numpy()
+    return pc.ascii_lower(names.take(rows)), rows.to_numpy()
 
 
-def _by_letters(words: Array, end: slice) -> dict[str, Array]:
-    letters = pd.Series([word[end] for word in words], dtype=object)
-    return letters.groupby(letters, sort=False).indices
+def _by_letters(words: pa.Array, start: int, stop: int | None) -> dict[str, Array]:
+    letters = pc.dictionary_encode(pc.utf8_slice_codeunits(words, start, stop))
+    groups = letters.indices.to_numpy()
+    rows, bounds = np.argsort(groups, kind="stable"), [0, *np.cumsum(np.bincount(groups)).tolist()]
+    return {end: rows[bounds[group] : bounds[group + 1]] for group, end in enumerate(letters.dictionary.to_pylist())}

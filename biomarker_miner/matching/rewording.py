@@ -84,25 +84,27 @@ def whole_names(texts: list[str], languages: Array, lexicon: Lexicon) -> Array:
 def _around_names(tokens: Tokens, spans: Array, category: Array) -> Iterator[Rewording]:
     """Word tables pick the few names that are worth a regular expression."""
     columns, first, stop = tokens.columns, spans["first"], spans["stop"]
+    before = columns.word.take(first - 1, mode="clip")
+    near_stop = {step: columns.word.take(stop + step, mode="clip").astype(np.intp) for step in range(-2, 4)}
 
-    def at(places: Array, table: Array) -> Array:
-        return table[columns.word.take(places, mode="clip")]
+    def at(step: int, table: Array) -> Array:
+        return table.take(near_stop[step])
 
     letters = tokens.words.letters
     is_suffix = letters["is_number"] | (letters["length"] == 1) | tokens.among(_GREEK.split("|")[:-1])
     is_conjunction = tokens.among(("and", "or")) | tokens.written("/")
     separates = is_conjunction | tokens.written(",")
     molecule_or_condition = (category != _OTHER) & (spans["term"] >= 0)
-    continued = at(stop + 1, is_suffix) | at(stop + 1, is_conjunction) & at(stop + 2, is_suffix)
-    suffixed = at(stop - 1, is_suffix) & at(stop, separates) & continued
+    continued = at(1, is_suffix) | at(1, is_conjunction) & at(2, is_suffix)
+    suffixed = at(-1, is_suffix) & at(0, separates) & continued
     after_bracket = columns.gap.take(stop + 3, mode="clip") <= HYPHEN
-    bracketed = at(stop, tokens.written("(")) & at(stop + 2, tokens.written(")")) & at(stop + 3, is_suffix)
+    bracketed = at(0, tokens.written("(")) & at(2, tokens.written(")")) & at(3, is_suffix)
     for finder, chosen in (
         (_suffix_list, molecule_or_condition & suffixed),
-        (_family_list, at(stop - 2, tokens.written("/")) & at(stop - 1, is_suffix) & (category == _PROTEIN)),
-        (_shared_end, molecule_or_condition & (stop - first > 1) & at(first - 1, is_conjunction)),
+        (_family_list, at(-2, tokens.written("/")) & at(-1, is_suffix) & (category == _PROTEIN)),
+        (_shared_end, molecule_or_condition & (stop - first > 1) & is_conjunction.take(before)),
         (_bracketed, bracketed & (after_bracket | (category != _OTHER))),
-        (_of_the, np.isin(category, _CONDITIONS) & at(stop, tokens.among(("of",)))),
+        (_of_the, np.isin(category, _CONDITIONS) & at(0, tokens.among(("of",)))),
     ):
         starts, ends = columns.start[first[chosen]].tolist(), columns.end[stop[chosen] - 1].tolist()
         for start, end in zip(starts, ends, strict=True):
