@@ -104,7 +104,7 @@ class Lexicon:
         rows = pc.indices_nonzero(pc.is_in(identifiers, pa.array([pair[0] for pair in wanted], identifiers.type)))
         pairs = zip(identifiers.take(rows).to_pylist(), self.concepts["form"].take(rows).to_pylist(), strict=True)
         found = dict(zip(pairs, rows.to_pylist(), strict=True))
-        if merged := [pair[0] for pair in wanted if pair not in found and pair[0] and not pair[1]]:
+        if merged := [pair[0] for pair in wanted if pair not in found and ":" in str(pair[0]) and not pair[1]]:
             found |= {(identifier, ""): row for identifier, row in self.identified(merged).items()}
         return np.array([found.get(pair, -1) for pair in wanted], dtype=np.int64)
 

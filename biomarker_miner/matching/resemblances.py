@@ -29,6 +29,7 @@ _SAME_SOUNDS = [
     (re.compile(pattern), sound)
     for pattern, sound in (("[ao]e", "e"), ("y", "i"), ("ph", "f"), ("e$", ""), (r"(.)\1", r"\1"))
 ]
+_COLUMNS = {"ending": "i4", "opening": "i4", "stem": "i4", "variant": "str", "variant_of": "str", "is_family": "bool"}
 
 
 class _Typed:
@@ -64,6 +65,8 @@ class KnownNames:
 
     def resemblances(self, names: list[str], definitions: pd.DataFrame) -> pd.DataFrame:
         """The `parts` of each name, what it is a variant of, and whether it names a family."""
+        if not names:  # as for one short text; going through the lexicon would take longer than matching it
+            return pd.DataFrame(columns=list(_COLUMNS)).astype(_COLUMNS)
         typed = _Typed(names)
         table = pd.concat([self._parts(typed, np.full(len(names), -1)), self._variants(typed, definitions)], axis=1)
         lacks_its_number = self._find(typed.keys(numbered=True)) >= 0

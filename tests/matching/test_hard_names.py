@@ -122,5 +122,5 @@ def test_a_remembered_phrase_is_read_anew_in_other_surroundings(mentions_in):
 
 
 def test_a_text_in_which_every_word_starts_several_names(mentions_in):
-    found = mentions_in("IL-1-R-1 " * 200 + "and leptin")
+    found = mentions_in("B-cell-" * 200 + "line and leptin")
     assert found[-1]["symbol"] == "LEP"

@@ -1,8 +1,10 @@
+import pandas as pd
 import pyarrow as pa
 import pytest
 
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.matching.index import index_texts
+from biomarker_miner.matching.resemblances import KnownNames
 
 
 def index_of(*texts):
@@ -42,3 +44,11 @@ def test_a_slip_leads_to_its_concept():
 
 def test_texts_without_words():
     assert not len(index_of("", "?").contexts)
+
+
+def test_resemblances_have_the_same_columns_without_unknown_terms(lexicon):
+    known = KnownNames(lexicon)
+    definitions = pd.DataFrame({"written": ["ZQX"], "term": [5]})
+    some, none = (known.resemblances(names, definitions) for names in (["adiponetcin", "ZQX"], []))
+    assert some["variant"].tolist() == ["misspelling", "abbreviation"]
+    assert (len(none), none.dtypes.to_dict()) == (0, some.dtypes.to_dict())
