@@ -96,8 +96,8 @@ def decoded(content: bytes) -> str | None:
 
 
 def spelling_key(text: str) -> str:
-    """What is left of a heading or keyword when case, spacing and punctuation are ignored."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+    """What is left of a heading or keyword when case, spacing and punctuation are ignored. #NAME? is not "name"."""
+    return "" if is_error(text) else re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,11 @@ def test_an_error_value_in_place_of_a_term_is_refused(table, error):
             read()
 
 
+def test_an_error_value_is_no_heading(table):
+    with pytest.raises(InputError, match=r"(line |cell A)2 holds an error"):
+        read_vocabularies([table(["leptin"], ["#NAME?"], ["resistin"])])
+
+
 def test_an_error_value_in_an_optional_column_is_empty_and_comments_stay_comments(table):
     path = table(["term", "id"], ["leptin", "#N/A"], ["#resistin"], ["", "#N/A"])
     assert [row.cells for row in read_table(path, {"term": []}, {"id": []})] == [{"term": "leptin", "id": ""}]
