@@ -1,6 +1,7 @@
 """Running tasks here, in worker processes or on a cluster, and telling the caller how far they have come."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -33,10 +34,13 @@ def default_workers() -> int:
 
 def release_memory() -> None:
     """Hand back what a finished step freed. Arrow and NumPy allocate apart, and neither can reuse the other's."""
+    import ctypes
+
     import pyarrow as pa
 
     pa.default_memory_pool().release_unused()
-    pa.system_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)  # glibc keeps what lies between blocks that are still in use
 
 
 @dataclass(frozen=True)
