@@ -181,7 +181,9 @@ except BiomarkerMinerError as error:
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
 def test_running_out_of_room_is_one_message(tmp_path):
-    result = subprocess.run([sys.executable, "-c", OUT_OF_ROOM, tmp_path / "a.xlsx"], capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-c", OUT_OF_ROOM, tmp_path / "a.xlsx"], capture_output=True, encoding="utf-8"
+    )
     assert ("Free some space" in result.stdout, result.stderr) == (True, "")
 
 
