@@ -83,7 +83,6 @@ def conduct_study(
         record_evidence, stream(JUDGED_COLUMNS), size, index.mentions, terms, members, broader, workers, progress
     )
     evidence = stages.obtain(f"{part}/evidence", Evidence, judge, *depends, *members, *broader)
-    workers.dismiss()
 
     progress("Ranking", 0, 1)
     profile = profile_corpus(documents, terms, index.mentions, content, evidence.studies)

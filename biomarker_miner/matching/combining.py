@@ -21,6 +21,8 @@ from biomarker_miner.records import Array, Index, Mentions
 
 Part = TypeVar("Part")
 
+_SHARDS_PER_RELEASE = 32
+
 
 class _Numbering:
     """The terms that are kept, in the order of their rows: concepts, coined terms, unknown ones."""
@@ -81,7 +83,10 @@ def _draining(pool: Executor, function: Callable[[ShardMatches], Part], shards: 
     """Each shard is freed once its part is made."""
     parts = pool.map(function, shards)
     shards.clear()
-    return parts
+    for done, part in enumerate(parts, 1):
+        if done % _SHARDS_PER_RELEASE == 0:
+            release_memory()
+        yield part
 
 
 def _join(parts: Iterator[tuple[sparse.csr_array, Mentions]]) -> tuple[sparse.csr_array, Mentions]:
@@ -94,6 +99,8 @@ def _join(parts: Iterator[tuple[sparse.csr_array, Mentions]]) -> tuple[sparse.cs
             pieces[name].append(column)
         first_document += shard_counts.shape[0]
     release_memory()
-    mentions = Mentions(**{name: np.concatenate(pieces.pop(name)) for name in list(pieces)})
-    release_memory()
-    return sparse.vstack(counts, format="csr"), mentions
+    columns = {}
+    for name in list(pieces):
+        columns[name] = np.concatenate(pieces.pop(name))
+        release_memory()
+    return sparse.vstack(counts, format="csr"), Mentions(**columns)

@@ -47,6 +47,7 @@ def index_documents(
         shards.append(shard)
         done += shard.size
         progress("Matching", done, size)
+    workers.dismiss()  # their memory is needed
     shards = shards or [match_shard([], lexicon)]
     return combine_shards(shards, lexicon, least_occurrences, workers.count)
 

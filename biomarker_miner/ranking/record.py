@@ -68,6 +68,7 @@ def record_evidence(
         parts.append(judged.items)
         done += len(judged.rows)
         progress("Evidence", done, int(wanted.sum()))
+    workers.dismiss()
     items = pa.concat_tables(parts).unify_dictionaries()
     parts.clear()
     items = items.take(np.argsort(items["disease"].to_numpy(), kind="stable"))
