@@ -7,6 +7,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median_high
@@ -14,7 +15,7 @@ from typing import Any
 
 import openpyxl
 from lxml.etree import LxmlError, SerialisationError
-from openpyxl.cell.cell import ERROR_CODES, Cell
+from openpyxl.cell import Cell
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -22,7 +23,6 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from biomarker_miner.errors import BiomarkerMinerError
 from biomarker_miner.export.citations import Link
 from biomarker_miner.export.cleaning import printable
-from biomarker_miner.export.sheet_rows import SheetRows, fill_sheets, number_cell, text_cell
 
 MAX_ROWS = 1_048_576
 MAX_LINKS = 65_530  # per sheet
@@ -91,7 +91,6 @@ class Book:
         # Excel keeps "History" for itself.
         self._taken = {name.upper() for name in ("History", *reserved_names)}
         self._notices: dict[str, None] = {}
-        self._sheets: list[Sheet] = []
 
     def __enter__(self) -> Book:
         return self
@@ -101,9 +100,9 @@ class Book:
             return
         # openpyxl streams each sheet to a temporary file. Left open, the streams print tracebacks when collected.
         for worksheet in self._workbook.worksheets:
-            if worksheet._writer:
+            for stream in filter(None, (worksheet._rows, worksheet._writer)):
                 with suppress(LxmlError, OSError):
-                    worksheet._writer.close()
+                    stream.close()
         if isinstance(error, SerialisationError):
             raise BiomarkerMinerError(
                 f"Cannot write the workbook's temporary files in {tempfile.gettempdir()} ({error}). "
@@ -139,8 +138,7 @@ class Book:
         if self._confidential:
             worksheet.oddHeader.center.text = CONFIDENTIAL
             worksheet.sheet_properties.tabColor = _RED
-        self._sheets.append(Sheet(self, worksheet, widths))
-        return self._sheets[-1]
+        return Sheet(self, worksheet, widths)
 
     def add_table(self, name: str, columns: Sequence[Column], rows: Sequence[Sequence[Any]], frozen: int = 1) -> None:
         """Add a sheet with a filter, keeping the header and `frozen` columns in view. Excess rows get more sheets."""
@@ -155,19 +153,19 @@ class Book:
                 self.notice(f"Sheet '{name}' has more rows than Excel allows, and goes on in '{sheet.name}'.")
             sheet.worksheet.freeze_panes = f"{get_column_letter(frozen + 1)}2"
             sheet.worksheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(part) + 1}"
+            sheet.worksheet.row_dimensions[1].height = 32
             for position, column in enumerate(columns, 1):
                 if column.choices and part:
                     letter = get_column_letter(position)
                     sheet.worksheet.data_validations.append(_drop_down(column, f"{letter}2:{letter}{len(part) + 1}"))
-            sheet.append([column.header for column in columns], headings, lines=2)
+            sheet.append([column.header for column in columns], headings)
             for row, lines in zip(part, _lines_needed(columns, part), strict=True):
                 sheet.append(row, styles, lines)
 
     def save(self, path: Path) -> None:
         archive = io.BytesIO()  # On a full disk, openpyxl would leave its zip file open.
         self._workbook.save(archive)
-        rows = {sheet.worksheet.path.lstrip("/"): sheet.rows for sheet in self._sheets}
-        path.write_bytes(fill_sheets(archive, rows))
+        path.write_bytes(archive.getbuffer())
 
 
 class Sheet:
@@ -176,49 +174,56 @@ class Sheet:
         self.worksheet = worksheet
         self.name: str = worksheet.title
         self._book = book
-        self.rows = SheetRows()
-        self._letters = [get_column_letter(column + 1) for column in range(len(widths))]
+        self._rows = 0
+        self._links = 0
+        # Setting a font or fill costs more than writing the cell, so each style is registered once.
         self._styles = {name: self._registered(style) for name, style in STYLES.items()}
-        # With this mark, "=2+3" stays text even after someone edits its cell.
-        self._quoted = {name: self._registered(style | {"quotePrefix": True}) for name, style in STYLES.items()}
 
     def append(self, values: Sequence[Any], styles: Sequence[str], lines: int = 1) -> None:
         """Add a row of numbers, strings, `Link`s and None. Not every program fits a row to its wrapped text."""
+        self._rows += 1
         if "paragraph" in styles:
             lines = max(len(str(value)) // width + 1 for value, width in zip(values, self._widths, strict=True))
-        row, columns = str(len(self.rows.rows) + 1), zip(values, styles, self._letters[: len(values)], strict=True)
-        cells = [self._cell(value, style, letter + row) for value, style, letter in columns]
-        self.rows.add(cells, min(15 * lines + 2, _MAX_ROW_HEIGHT) if lines > 1 else None)
+        if lines > 1:
+            self.worksheet.row_dimensions[self._rows].height = min(15 * lines + 2, _MAX_ROW_HEIGHT)
+        cells = zip(values, styles, strict=True)
+        self.worksheet.append([self._cell(value, style, column) for column, (value, style) in enumerate(cells, 1)])
 
-    def _registered(self, style: dict[str, Any]) -> int:
+    def _registered(self, style: dict[str, Any]) -> Any:
         cell = Cell(self.worksheet)
         for attribute, value in ({"alignment": _TOP} | style).items():
             setattr(cell, attribute, value)
-        return cell.style_id
+        return copy(cell._style)
 
-    def _cell(self, value: Any, style: str, place: str) -> str:
+    def _cell(self, value: Any, style: str, column: int) -> Cell | None:
+        url = None
         if isinstance(value, Link):
-            if value.text and value.url and self._linked(place, value.url):
-                style = "link"
-            value = value.text
+            value, url = value.text, self._allowed(value.url)
         if value is None or value == "":
-            return number_cell(place, self._styles[style], None) if style in _SHOWN_WHEN_EMPTY else ""
-        if not isinstance(value, str):
-            return number_cell(place, self._styles[style], value)
-        text = self._text(value)
-        styles = self._quoted if text.startswith("=") or text in ERROR_CODES else self._styles
-        return text_cell(place, styles[style], text)
+            if style not in _SHOWN_WHEN_EMPTY:
+                return None
+            value = None
+        is_text = isinstance(value, str)
+        if is_text:
+            value = self._text(value)
+        cell = Cell(self.worksheet, self._rows, column, value, self._styles["link" if url else style])
+        if is_text and cell.data_type != "s":  # openpyxl took "=2+3" for a formula, or "#N/A" for an error.
+            cell.data_type = "s"
+            cell.quotePrefix = True
+        if url:
+            cell.hyperlink = url
+        return cell
 
-    def _linked(self, place: str, url: str) -> bool:
-        if len(self.rows.links) < MAX_LINKS:
-            self.rows.links.append((place, url))
-            return True
+    def _allowed(self, url: str | None) -> str | None:
+        self._links += url is not None
+        if self._links <= MAX_LINKS:
+            return url
         self._book.notice(f"Excel allows {MAX_LINKS:,} links on a sheet: later ones on '{self.name}' are plain text.")
-        return False
+        return None
 
     def _text(self, original: str) -> str:
         text = printable(original)
-        if text is not original and text != original.replace("\r\n", "\n"):
+        if text != original.replace("\r\n", "\n"):
             self._book.notice(f"Characters that Excel forbids were replaced on sheet '{self.name}'.")
         if "_x" in text:
             text = _READ_AS_ESCAPE.sub("_x005F_", text)
