@@ -1,5 +1,7 @@
 """Worker processes on this machine."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -20,6 +22,12 @@ _ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
 }
+
+
+def collect_seldom() -> None:
+    """For a process of our own, never a user's. Walking the libraries' objects takes a tenth of a short command."""
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
 
 
 class Processes:
@@ -76,6 +84,7 @@ def _serve(parent: int) -> None:
                 time.sleep(0.5)
         os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
     # loky would take the lexicon, which a worker maps after it has read some files, for a leak, and replace it.

@@ -24,6 +24,7 @@ from biomarker_miner.cli import (
     serving,
 )
 from biomarker_miner.errors import BiomarkerMinerError
+from biomarker_miner.processes import collect_seldom
 
 
 class _Commands(click.Group):
@@ -56,6 +57,7 @@ def main() -> None:
 
     Start with `demo`, or with `init DISEASE`.
     """
+    collect_seldom()
 
 
 for _command in (
