@@ -12,6 +12,7 @@ from biomarker_miner.corpus.passages import passages_of
 from biomarker_miner.records import Document
 
 _LONGEST_ABSTRACT = 12_000  # characters; more is a whole text in an abstract's column
+_LONGEST_PARSED = 900_000  # bytes; Arrow's JSON parser refuses a line of over a million
 _TEXTS = pa.list_(pa.string())
 _COPIED = {
     "id": pa.string(),
@@ -80,6 +81,9 @@ def _placed(passages: list[tuple[str, str]], after: int) -> list[dict[str, Any]]
 
 def document_batches(rows: bytes | bytearray) -> list[pa.RecordBatch]:
     """Rows reach Arrow as JSON because its constructors import pandas, which costs each worker most of a second."""
+    lines = rows.split(b"\n")[:-1]
+    if max(map(len, lines)) >= _LONGEST_PARSED:
+        return [pa.RecordBatch.from_pylist(list(map(orjson.loads, lines)), DOCUMENTS)]
     table = arrow_json.read_json(
         pa.BufferReader(rows),
         arrow_json.ReadOptions(use_threads=False, block_size=len(rows)),

@@ -235,3 +235,11 @@ def test_a_file_may_not_unpack_past_its_limit(write, monkeypatch, name):
     contents = {"a.gz": text, "a.zip": zipped({"a": text}), "a.docx": zipped({"[Content_Types].xml": text})}
     with pytest.raises(InputError, match="unpacks to more than"):
         read_corpus([write(name, contents[name])])
+
+
+def test_a_document_of_megabytes_is_read_whole_beside_short_ones(jsonl):
+    long = "\n".join(f"Leptin rose in cohort {number}." for number in range(80_000))
+    path = jsonl("documents.jsonl", {"id": "a", "title": "Short", "year": 2020}, {"id": "b", "abstract": long})
+    short, read = read_corpus([path]).records()
+    assert (short["title"], short["year"]) == ("Short", 2020)
+    assert read["text"].split() == long.split()
