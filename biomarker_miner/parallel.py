@@ -1,4 +1,4 @@
-"""Running tasks here, in worker processes or on a cluster, and telling the caller how far they have come."""
+"""Running tasks here, in worker processes or on a cluster."""
 
 import os
 import sys
@@ -11,21 +11,7 @@ from biomarker_miner.processes import Processes
 
 Result = TypeVar("Result")
 
-Progress = Callable[[str, int, int], None]
-"""Called with a stage's name, the steps done and the steps in all."""
-
-Notify = Callable[[str], None]
-"""Called with each notice for the user."""
-
 _AHEAD = 3  # tasks under way for each worker
-
-
-def no_progress(stage: str, done: int, total: int) -> None:
-    """The default for callers that show nothing."""
-
-
-def no_notices(notice: str) -> None:
-    """The default for callers that show nothing."""
 
 
 def default_workers() -> int:

@@ -67,10 +67,6 @@ class Mentions:
     def columns(self) -> dict[str, Array]:
         return {column.name: getattr(self, column.name) for column in fields(self)}
 
-    @classmethod
-    def concatenate(cls, parts: list[Mentions]) -> Mentions:
-        return cls(*(np.concatenate([getattr(part, column.name) for part in parts]) for column in fields(cls)))
-
 
 @dataclass(frozen=True)
 class Taxonomy:

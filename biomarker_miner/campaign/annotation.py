@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.campaign.documents import Inputs, read_documents
 from biomarker_miner.corpus import Corpus
 from biomarker_miner.corpus.shards import BATCH_DOCUMENTS
@@ -17,7 +18,7 @@ from biomarker_miner.lexicon.extend.folders import open_lexicon
 from biomarker_miner.matching.index import index_texts
 from biomarker_miner.matching.spans import Rule
 from biomarker_miner.matching.terms import cross_references
-from biomarker_miner.parallel import Progress, Workers, no_progress
+from biomarker_miner.parallel import Workers
 from biomarker_miner.ranking.record import JUDGED_COLUMNS, record_evidence
 from biomarker_miner.records import SPECIES, Index
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.campaign.benchmark_notes import describe_benchmark
 from biomarker_miner.campaign.references import choose_reference_set
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.errors import InputError
 from biomarker_miner.evaluation.agreement import Matcher, keyed
 from biomarker_miner.evaluation.baselines import simple_methods
@@ -24,7 +25,6 @@ from biomarker_miner.evaluation.term_mapping import map_terms
 from biomarker_miner.evaluation.triples import sentence_triples
 from biomarker_miner.export.benchmark_files import write_benchmark
 from biomarker_miner.lexicon.vocabularies import match_vocabulary, read_vocabularies
-from biomarker_miner.parallel import Progress, no_progress
 from biomarker_miner.records import Array
 
 
@@ -37,7 +37,7 @@ def benchmark(
     progress: Progress = no_progress,
 ) -> Benchmark:
     """Judge all of a run's candidates, or its genes alone. A sheet and a page go to `out`, or to RUN/benchmark."""
-    run = run if isinstance(run, Run) else Run(run)
+    run = as_run(run)
     paths = [Path(path) for path in ([against] if isinstance(against, Path | str) else against)]
     folder, seed = Path(out or run.folder / "benchmark"), run.settings["seed"]
     items = Items(run.terms, run.lexicon, same_lexicon=run.lexicon.version == run.manifest["lexicon"]["version"])

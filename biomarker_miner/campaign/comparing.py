@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.errors import InputError
 from biomarker_miner.ranking.counting import counted_stances
 
@@ -19,7 +19,7 @@ def diff(old: Run | Path | str, new: Run | Path | str) -> pd.DataFrame:
 
     `new_evidence` and `lost_evidence` list documents with their stance. A rank is that among all candidates.
     """
-    old, new = (run if isinstance(run, Run) else Run(run) for run in (old, new))
+    old, new = (as_run(run) for run in (old, new))
     before, after = _candidates(old), _candidates(new)
     shared = set(before["disease_id"]) & set(after["disease_id"])
     if not shared:

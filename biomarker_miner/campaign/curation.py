@@ -10,7 +10,7 @@ import pandas as pd
 from biomarker_miner.campaign.entries import Comparison, fingerprint, plain
 from biomarker_miner.campaign.judgements import KEYS, Key, Said, by_candidate, consensus, locate_verdicts
 from biomarker_miner.campaign.reranking import rerank
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.errors import InputError
 from biomarker_miner.export.returned import ENTRIES, Cell, Row, returned_rows
 from biomarker_miner.lexicon.diseases import did_you_mean
@@ -30,7 +30,7 @@ class Curation:
 
 def curate(run: Run | Path | str, workbook: Path | str, reviewer: str) -> Curation:
     """Log the cells that the reviewer changed, and rank again. If one cannot be read, nothing is imported."""
-    run, path, reviewer = run if isinstance(run, Run) else Run(run), Path(workbook), " ".join(reviewer.split())
+    run, path, reviewer = as_run(run), Path(workbook), " ".join(reviewer.split())
     if not reviewer:
         raise InputError("The reviewer's name is empty. Say whose verdicts these are.")
     if not path.is_file():

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.corpus import Corpus, Counts, Input, read_corpus
 from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.tables import BUILT
-from biomarker_miner.parallel import Progress, no_progress
 
 Inputs = Iterable[Input | Path | str] | Input | Path | str
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.campaign.tables import evidence_table
 from biomarker_miner.campaign.term_names import terms_named
 from biomarker_miner.lexicon.diseases import did_you_mean
@@ -43,7 +43,7 @@ class Explanation:
 
 def explain(run: Run | Path | str, term: str) -> list[Explanation]:
     """An explanation for each of the run's diseases, and each thing that the term can mean."""
-    run = run if isinstance(run, Run) else Run(run)
+    run = as_run(run)
     with ThreadPoolExecutor(1) as beside:
         beside.submit(lambda: run.evidence)  # Read while the lexicon starts. Damage shows when it is used.
         diseases, rows = [disease["name"] for disease in run.manifest["diseases"]], terms_named(run, [term])[term]

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from biomarker_miner.callbacks import Notify, Progress, no_notices, no_progress
 from biomarker_miner.campaign.briefing import resolve_diseases
 from biomarker_miner.campaign.documents import Inputs, read_documents
 from biomarker_miner.campaign.loading import load_settings
@@ -21,16 +22,9 @@ from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.diseases import CONDITIONS, Disease
 from biomarker_miner.lexicon.extend.folders import open_lexicon
 from biomarker_miner.lexicon.lookup import Lexicon
-from biomarker_miner.parallel import Progress, no_progress
 from biomarker_miner.settings import Query, Settings
 
-Notify = Callable[[str], None]
-
 _IDENTIFIER = re.compile(r"[A-Za-z]+[:_]\s*[A-Za-z]?\d+|[CDcd]\d{6,9}")
-
-
-def _quiet(notice: str) -> None:
-    pass
 
 
 def obtain_inputs(
@@ -39,7 +33,7 @@ def obtain_inputs(
     lexicon: Lexicon,
     *,
     progress: Progress = no_progress,
-    notify: Notify = _quiet,
+    notify: Notify = no_notices,
 ) -> tuple[list[Input], list[dict[str, Any]]]:
     """The campaign's own inputs and its downloads, with a receipt for each query. A complete download is reused.
 
@@ -64,7 +58,7 @@ def obtain_inputs(
 
 
 def fetch(
-    campaign: Path | str | None = None, *, progress: Progress = no_progress, notify: Notify = _quiet, **options: Any
+    campaign: Path | str | None = None, *, progress: Progress = no_progress, notify: Notify = no_notices, **options: Any
 ) -> pd.DataFrame:
     """Download a campaign's searches, or bring them up to date. The result has a row per query."""
     settings = load_settings(campaign, **options)
@@ -80,7 +74,7 @@ def fetch_terms(
     downloads: Path | str | None = None,
     *,
     progress: Progress = no_progress,
-    notify: Notify = _quiet,
+    notify: Notify = no_notices,
 ) -> pd.DataFrame:
     """Download PubMed's papers on each term, to widen a corpus. Only the terms as given are sent."""
     searches = [pubmed_query([term]) for term in ([terms] if isinstance(terms, str) else terms)]
@@ -104,7 +98,11 @@ def _download(searches: dict[Query, Path], progress: Progress, notify: Notify) -
 
 
 def fetch_abstracts(
-    inputs: Inputs, downloads: Path | str | None = None, *, progress: Progress = no_progress, notify: Notify = _quiet
+    inputs: Inputs,
+    downloads: Path | str | None = None,
+    *,
+    progress: Progress = no_progress,
+    notify: Notify = no_notices,
 ) -> pd.DataFrame:
     """Download PubMed's records for the public documents that have a PMID and no abstract. Only PMIDs are sent."""
     from biomarker_miner.corpus.services.downloading import download_pmids

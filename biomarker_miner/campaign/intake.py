@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from biomarker_miner.callbacks import Progress
 from biomarker_miner.campaign.documents import flag_retracted, published_until
 from biomarker_miner.campaign.missing_text import missing_text_notices
 from biomarker_miner.campaign.sharing import is_confidential, public_part
@@ -10,7 +11,7 @@ from biomarker_miner.campaign.stages import Stages
 from biomarker_miner.corpus import Corpus, Counts, Input
 from biomarker_miner.corpus.reading import Reading
 from biomarker_miner.errors import InputError
-from biomarker_miner.parallel import Progress, Workers, release_memory
+from biomarker_miner.parallel import Workers, release_memory
 from biomarker_miner.settings import Settings
 from biomarker_miner.storage import load_stage, save_stage
 

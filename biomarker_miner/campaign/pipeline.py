@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from biomarker_miner.callbacks import Notify, Progress, no_notices, no_progress
 from biomarker_miner.campaign.briefing import Request, read_request
 from biomarker_miner.campaign.documents import describe_counts
 from biomarker_miner.campaign.fetching import obtain_inputs
@@ -28,7 +29,7 @@ from biomarker_miner.export import Results, write_outputs
 from biomarker_miner.lexicon.extend.folders import open_lexicon
 from biomarker_miner.lexicon.extend.overrides import Override
 from biomarker_miner.lexicon.lookup import Lexicon
-from biomarker_miner.parallel import Notify, Progress, Workers, no_notices, no_progress
+from biomarker_miner.parallel import Workers
 from biomarker_miner.settings import Settings
 from biomarker_miner.storage import new_run, write_manifest, write_settings
 from biomarker_miner.storage.cache import StageCache
@@ -133,7 +134,7 @@ def _describe_run(results: Results, lexicon: Lexicon) -> dict[str, Any]:
     return {
         "package_version": version("biomarker-miner"),
         "lexicon": {"version": lexicon.version, "sources": lexicon.sources},
-        "counts": asdict(results.counts),
+        "counts": asdict(results.counts) | {"by_source": results.sources},
         "diseases": [asdict(disease) for disease in results.diseases],
         "map": {
             "neurons": len(results.map.neurons),

@@ -7,7 +7,7 @@ import pandas as pd
 
 from biomarker_miner.campaign.judgements import count_verdicts, locate_verdicts
 from biomarker_miner.campaign.results import gather_results
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.campaign.sharing import SHAREABLE, public_settings, without_remarks
 from biomarker_miner.export import write_outputs
 from biomarker_miner.storage import load_stage, read_manifest, save_stage
@@ -18,7 +18,7 @@ _FORECAST = "stages/indirect/published_forecast"
 
 def rerank(run: Run | Path | str) -> Run:
     """Rank again with the log's verdicts, and rewrite the outputs. An edited workbook stays, beside a new one."""
-    return rewrite_outputs(run if isinstance(run, Run) else Run(run))
+    return rewrite_outputs(as_run(run))
 
 
 def published_forecast(run: Run) -> pd.DataFrame | None:

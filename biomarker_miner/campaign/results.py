@@ -16,7 +16,8 @@ from biomarker_miner.campaign.tables import INTERNAL_MARK, best_candidates, best
 from biomarker_miner.content.analysis import Content
 from biomarker_miner.content.neuron_labels import label_neurons
 from biomarker_miner.content.weighting import column_sums
-from biomarker_miner.export import PUBMED, TRIALS, Counts, MapSummary, Results
+from biomarker_miner.corpus.sources import PUBMED, TRIALS
+from biomarker_miner.export import MapSummary, Results
 from biomarker_miner.ranking.candidates import WIDELY_NAMED, WIDELY_REPORTED
 from biomarker_miner.ranking.ranker import shipped_model
 from biomarker_miner.records import Index
@@ -57,7 +58,8 @@ def gather_results(
         unknown_terms=_unknown_terms(study),
         rejections=study.corpus.rejections.to_pandas(integer_object_nulls=True),
         diseases=study.discovery.diseases,
-        counts=Counts(counts.read, counts.kept, counts.merged, counts.rejected, by_source.to_dict()),
+        counts=counts,
+        sources=by_source.to_dict(),
         map=_map_summary(study.index, study.content),
         settings=settings,
         notices=[*notices, *study.notices],

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from biomarker_miner.campaign.judgements import KEYS, REMARKS, combine, locate_verdicts
 from biomarker_miner.campaign.reranking import published_forecast, rerank
 from biomarker_miner.campaign.results import gather_results
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.errors import InputError
 from biomarker_miner.export.citations import Citations
 from biomarker_miner.export.report import review_page
@@ -47,7 +47,7 @@ class Review:
         self._ranking, self._reading = threading.Lock(), threading.Lock()
         self._known: dict[Key, Verdict] = {}
         self._places: dict[Key, list[Key]] = {}
-        self._open(run if isinstance(run, Run) else Run(run))
+        self._open(as_run(run))
 
     def _open(self, run: Run) -> None:
         manifest, settings = run.manifest, run.checked_settings.model_dump(mode="json")

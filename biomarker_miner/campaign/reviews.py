@@ -10,7 +10,7 @@ import pandas as pd
 
 from biomarker_miner.campaign.judgements import DISPUTED, KEYS, REMARKS, consensus, locate_verdicts
 from biomarker_miner.campaign.results import document_links
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.campaign.sharing import SHAREABLE, is_confidential
 from biomarker_miner.campaign.tables import candidate_table
 from biomarker_miner.errors import InputError
@@ -31,7 +31,7 @@ class Reviews:
 
 def list_verdicts(run: Run | Path | str) -> Reviews:
     """What the log now holds on the run's terms and diseases."""
-    run = run if isinstance(run, Run) else Run(run)
+    run = as_run(run)
     said = locate_verdicts(run.log.current(), run.terms, run.briefing, run.lexicon)
     said["reviewer"] = said.groupby(said["reviewer"].str.casefold())["reviewer"].transform("first")
     decided = said[said["verdict"] != ""]
@@ -82,7 +82,7 @@ def _relevance_by_band(rated: pd.DataFrame, run: Run) -> pd.DataFrame:
 
 def export_sample(run: Run | Path | str, out: Path | str, size: int = 100, seed: int = 0) -> pd.DataFrame:
     """Write a shuffled sample to be judged blind, and return how many rows each list and band gave."""
-    run, out = run if isinstance(run, Run) else Run(run), Path(out)
+    run, out = as_run(run), Path(out)
     if out.suffix.lower() != ".xlsx":
         raise InputError(f"The sample is a workbook, so end the name {out} with .xlsx.")
     if size < 1 or seed < 0:

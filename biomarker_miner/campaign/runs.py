@@ -189,3 +189,7 @@ class Run:
         rows = self.corpus.documents.select(["id", "text", "title_end"]).take(found.pop("document").to_numpy())
         titles = [title_of(row) for row in rows.to_pylist()]
         return pd.DataFrame({"id": rows["id"].to_pylist(), "title": titles}).join(found)
+
+
+def as_run(run: Run | Path | str) -> Run:
+    return run if isinstance(run, Run) else Run(run)

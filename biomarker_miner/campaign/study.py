@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from biomarker_miner.callbacks import Progress
 from biomarker_miner.campaign.briefing import Briefing, Request, brief_campaign, check_named
 from biomarker_miner.campaign.discovery import Discovery, discover
 from biomarker_miner.campaign.judgements import locate_verdicts
@@ -18,7 +19,7 @@ from biomarker_miner.corpus.shards import BATCH_DOCUMENTS
 from biomarker_miner.lexicon.background import with_background
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.matching.index import MATCHED_COLUMNS, index_documents
-from biomarker_miner.parallel import Progress, Workers
+from biomarker_miner.parallel import Workers
 from biomarker_miner.ranking.profile import profile_corpus
 from biomarker_miner.ranking.record import JUDGED_COLUMNS, Evidence, record_evidence
 from biomarker_miner.records import Index

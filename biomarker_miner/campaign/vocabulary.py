@@ -6,13 +6,13 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.background import read_counts
 from biomarker_miner.lexicon.diseases import did_you_mean
 from biomarker_miner.lexicon.extend.folders import open_lexicon
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.lexicon.tables import BUILT
-from biomarker_miner.parallel import Progress, no_progress
 
 OptionalPath = Path | str | None
 

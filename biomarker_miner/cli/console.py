@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from biomarker_miner.parallel import Progress, default_workers
+from biomarker_miner.callbacks import Progress
+from biomarker_miner.parallel import default_workers
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.content.blocks import one_blas_thread
 from biomarker_miner.content.features import document_features
 from biomarker_miner.content.hypernyms import infer_hypernyms
@@ -13,7 +14,6 @@ from biomarker_miner.content.information_map import InformationMap, fit_map
 from biomarker_miner.content.meanings import decide_meanings, observe_terms
 from biomarker_miner.content.space import ContentSpace, fit_space
 from biomarker_miner.content.term_model import read_model
-from biomarker_miner.parallel import Progress, no_progress
 from biomarker_miner.records import Array, Index, Taxonomy
 
 _STAGE = "Mapping"

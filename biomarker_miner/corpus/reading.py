@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.corpus import merging
 from biomarker_miner.corpus.collection import Corpus, Counts, FileSummary
 from biomarker_miner.corpus.columns import DOCUMENTS, REJECTIONS
@@ -16,7 +17,7 @@ from biomarker_miner.corpus.files import FileContents
 from biomarker_miner.corpus.inputs import Input, list_files
 from biomarker_miner.corpus.sources import source_label
 from biomarker_miner.errors import InputError
-from biomarker_miner.parallel import Progress, Workers, no_progress
+from biomarker_miner.parallel import Workers
 from biomarker_miner.records import Array
 
 _STAGE = "Reading"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
 
-from biomarker_miner.export.results import PUBMED, TRIALS
+from biomarker_miner.corpus.sources import PUBMED, TRIALS
 
 _RECORD_PAGES = {
     PUBMED: (re.compile(r"[0-9]{1,10}"), "https://pubmed.ncbi.nlm.nih.gov/{}/"),

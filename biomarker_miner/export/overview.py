@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from biomarker_miner.export.results import Counts, DiseaseSummary
+from biomarker_miner.export.results import DiseaseSummary, Results
 from biomarker_miner.records import BIOMARKER, PHENOTYPE
 
 Lines = list[tuple[str, str]]
@@ -40,11 +40,12 @@ def disease_lines(disease: DiseaseSummary) -> Lines:
     return [(label, text or "none") for label, text in lines]
 
 
-def count_lines(counts: Counts) -> list[tuple[str, int]]:
+def count_lines(results: Results) -> list[tuple[str, int]]:
+    counts = results.counts
     return [
         ("Records read", counts.read),
         ("Documents kept", counts.kept),
-        *((f"Kept from {source}", number) for source, number in counts.by_source.items()),
+        *((f"Kept from {source}", number) for source, number in results.sources.items()),
         ("Merged as duplicates", counts.merged),
         ("Rejected (see rejections.csv)", counts.rejected),
     ]

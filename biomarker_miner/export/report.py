@@ -55,6 +55,6 @@ def _page(
         forecast_note=FORECAST_NOTE,
         forecast_rows=_FORECAST_ROWS,
         forecast_steps=FORECAST_STEPS,
-        counts=count_lines(results.counts),
+        counts=count_lines(results),
         settings=setting_lines(results.settings),
     )

@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
+    from biomarker_miner.corpus import Counts
     from biomarker_miner.export.report_data import Dossiers
-
-PUBMED = "pubmed"
-TRIALS = "trials"
 
 
 @dataclass(frozen=True)
@@ -28,17 +26,6 @@ class DiseaseSummary:
     documents: int = 0
     reference_terms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by relationship
     reference_note: str = ""  # where the reference set came from
-
-
-@dataclass(frozen=True)
-class Counts:
-    """Records read = kept + merged + rejected."""
-
-    read: int
-    kept: int
-    merged: int
-    rejected: int
-    by_source: Mapping[str, int] = field(default_factory=dict)  # kept documents
 
 
 @dataclass(frozen=True)
@@ -78,6 +65,7 @@ class Results:
     rejections: pd.DataFrame
     diseases: Sequence[DiseaseSummary]
     counts: Counts
+    sources: Mapping[str, int]  # the documents that were kept of each
     map: MapSummary
     settings: Mapping[str, Any]  # may be nested
     notices: Sequence[str]

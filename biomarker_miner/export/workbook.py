@@ -46,7 +46,7 @@ def write_workbook(results: Results, citations: Citations, path: Path) -> list[s
         reserved_names=(SUMMARY, NEEDLES, EVIDENCE, FORECAST, UNKNOWN_TERMS, SETTINGS, *results.source_views),
         confidential=results.confidential,
     ) as book:
-        by_source = [Column(f"documents_{name}", f"#Docs {name}", 14, "count") for name in results.counts.by_source]
+        by_source = [Column(f"documents_{name}", f"#Docs {name}", 14, "count") for name in results.sources]
         columns = [*CANDIDATE_COLUMNS, *by_source]
         summary = book.add_sheet(SUMMARY, _PAGE_WIDTHS)  # Filled last, when the notices are known.
         sheet_names = [book.free_name(disease.name) for disease in results.diseases]
@@ -154,7 +154,7 @@ def _fill_summary(sheet: Sheet, book: Book, results: Results, sheet_names: Seque
     if notices := [*results.notices, *book.notices]:
         section("Notices", [("Notice", notice) for notice in notices])
     _add_instructions(sheet)
-    section("What was read", [(label, f"{number:,}") for label, number in count_lines(results.counts)])
+    section("What was read", [(label, f"{number:,}") for label, number in count_lines(results)])
     for download in results.downloads:
         section("Download", setting_lines(download))
     for disease in results.diseases:

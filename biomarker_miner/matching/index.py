@@ -5,11 +5,12 @@ from functools import partial
 
 import pyarrow as pa
 
+from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.corpus.shards import BATCH_DOCUMENTS, cut_shards, text_bytes
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.matching.combining import combine_shards
 from biomarker_miner.matching.shard import ShardMatches, match_shard
-from biomarker_miner.parallel import Progress, Task, Workers, no_progress
+from biomarker_miner.parallel import Task, Workers
 from biomarker_miner.records import Index
 
 LEAST_OCCURRENCES = 3

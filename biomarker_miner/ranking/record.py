@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.corpus.shards import cut_shards
 from biomarker_miner.evidence import find_evidence, study_kinds
 from biomarker_miner.matching.spans import expand
-from biomarker_miner.parallel import Progress, Task, Workers, no_progress
+from biomarker_miner.parallel import Task, Workers
 from biomarker_miner.records import Array, Mentions
 
 JUDGED_COLUMNS = (

@@ -15,9 +15,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.errors import InputError
 from biomarker_miner.fingerprint import code_digest, library_versions
-from biomarker_miner.parallel import Notify, no_notices
 from biomarker_miner.storage.manifest import checksums
 from biomarker_miner.storage.stages import Stage, load_stage, save_stage
 

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.errors import BiomarkerMinerError, InputError
-from biomarker_miner.parallel import Notify, no_notices
 from biomarker_miner.storage.manifest import MANIFEST, NewerRunError, checksum, read_manifest
 
 _FILE_MANAGER_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}

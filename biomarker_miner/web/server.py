@@ -9,6 +9,7 @@ from pathlib import Path
 
 from waitress.server import create_server
 
+from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.campaign.reviewing import Review
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.errors import InputError
@@ -24,7 +25,7 @@ def serve(
     port: int | None = None,
     *,
     ready: Callable[[str], object] = lambda address: None,
-    notify: Callable[[str], object] = lambda notice: None,
+    notify: Notify = no_notices,
 ) -> None:
     """Serve until interrupted, and call `ready` with the page's address. The reviewer is by default the login name."""
     with _listen(port) as listener:

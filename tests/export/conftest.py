@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from biomarker_miner.export import PUBMED, TRIALS, Counts, DiseaseSummary, MapSummary, Results
+from biomarker_miner.corpus import Counts
+from biomarker_miner.corpus.sources import PUBMED, TRIALS
+from biomarker_miner.export import DiseaseSummary, MapSummary, Results
 
 CANDIDATE = {
     "rank": 1,
@@ -37,7 +39,8 @@ def make_results():
             unknown_terms=pd.DataFrame({"term": ["zorbin"], "documents": [3], "hypernym": [None]}),
             rejections=pd.DataFrame(columns=["file", "record", "reason"]),
             diseases=[DiseaseSummary(name, "MESH:D009765", "Obesity", excluded_subtypes=["Morbid"]) for name in names],
-            counts=Counts(13, 10, 2, 1, {"pubmed": 10}),
+            counts=Counts(13, 10, 2, 1),
+            sources={"pubmed": 10},
             map=MapSummary(pd.DataFrame(neurons | {"label": "fat"}), ["diet, weight", "genes", "unused"], 0.7, 0.1),
             settings={"seed": 0, "map": {"rows": 2}},
             notices=[],

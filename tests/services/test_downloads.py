@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from biomarker_miner import BiomarkerMinerError, InputError
+from biomarker_miner.callbacks import no_progress
 from biomarker_miner.corpus import read_corpus
 from biomarker_miner.corpus.services.downloading import download_query
 from biomarker_miner.corpus.services.folder import read_receipt
-from biomarker_miner.parallel import no_progress
 from biomarker_miner.settings import Query
 
 FOLDER = Path("download")

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.campaign.indirect.analogy_explanations import explain
 from biomarker_miner.campaign.indirect.analogy_sources import Predications, RunPredications, open_predications
 from biomarker_miner.campaign.runs import Run
@@ -16,7 +17,6 @@ from biomarker_miner.indirect.predications.search import search as score_candida
 from biomarker_miner.indirect.predications.space import PredicationSpace, inverse
 from biomarker_miner.indirect.predications.triples import predicate_key
 from biomarker_miner.records import Array
-from biomarker_miner.storage.run_folder import Notify
 
 # The first of these that the predications have stands for the question.
 _QUESTIONS = {"treat": ("treats",), "mark": ("marks", "biomarkerfor", "associated_with", "associates")}
@@ -46,7 +46,7 @@ def analogy(
     known: bool = False,
     patterns: int = 5,
     top: int = 20,
-    notify: Notify = lambda _: None,
+    notify: Notify = no_notices,
 ) -> Analogy:
     """What may "treat" or "mark" a term, or have any other predicate to it, by a run or by a table of triples.
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.campaign.indirect.common import (
     cite,
     internal_ids,
@@ -14,13 +15,12 @@ from biomarker_miner.campaign.indirect.common import (
     resolve_term,
     with_subtypes,
 )
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.connections.network import Network, build_network
 from biomarker_miner.indirect.connections.paths import Step, document_cloud, shortest_path
 from biomarker_miner.indirect.connections.topics import Topics, bridging_concepts, fit_topics
 from biomarker_miner.matching.index import LEAST_OCCURRENCES, index_texts
-from biomarker_miner.parallel import Progress, no_progress
 from biomarker_miner.records import Array
 
 MOST_TOPICS = 100
@@ -61,7 +61,7 @@ def connect(
     """A hypothesis on how two terms are linked. With `until`, from the documents of that year and earlier alone."""
     if not 1 <= topics <= MOST_TOPICS:
         raise InputError(f"Ask for 1 to {MOST_TOPICS} topics, not {topics}.")
-    run = run if isinstance(run, Run) else Run(run)
+    run = as_run(run)
     until = None if until is None else int(until)  # a year read from a DataFrame is often a float
     named = resolve_term(run, source), resolve_term(run, target)
     if len(np.intersect1d(*named)):

@@ -1,16 +1,16 @@
 """Molecules and phenotypes that no document ties to a disease yet."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.campaign.briefing import Brief
 from biomarker_miner.campaign.indirect.common import kept_index
 from biomarker_miner.campaign.indirect.forecast_concepts import Concepts, sample_predications
 from biomarker_miner.campaign.indirect.forecast_steps import quote_steps
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.forecasting.model import (
     bridges,
@@ -27,14 +27,14 @@ _ABOUT = ["name", "concept_id", "symbol", "category", "is_class", "is_drug"]
 _MOST_ABOUT_THE_DISEASE = 0.6  # of the documents
 
 
-def forecast(run: Run | Path | str, top: int = 25, *, notify: Callable[[str], None] = lambda _: None) -> pd.DataFrame:
+def forecast(run: Run | Path | str, top: int = 25, *, notify: Notify = no_notices) -> pd.DataFrame:
     """The best `top` specific terms per disease and relationship, or with 0 all, class words and drugs included.
 
     `via` names the bridging concepts, and `steps` quotes the documents that lead over the first of them to the term.
     """
     if top < 0:
         raise InputError("`top` is a number of rows, or 0 for all.")
-    run = run if isinstance(run, Run) else Run(run)
+    run = as_run(run)
     predications = kept_index(run, "forecast-predications", pd.DataFrame, lambda: sample_predications(run, run.usable))
     concepts = Concepts(run, run.usable, predications)
     for brief in run.briefing.briefs:

@@ -1,14 +1,14 @@
 """Adding a forecast to a run's workbook, report and review app."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.campaign.indirect.forecast import forecast
 from biomarker_miner.campaign.reranking import rewrite_outputs
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.campaign.sharing import is_confidential
 from biomarker_miner.campaign.tables import INTERNAL_MARK
 from biomarker_miner.export.columns import FORECAST_STEPS
@@ -16,11 +16,9 @@ from biomarker_miner.export.columns import FORECAST_STEPS
 _NO_STEP = {"from": "", "to": "", "document_id": "", "internal": False, "sentence": ""}
 
 
-def publish_forecast(
-    run: Run | Path | str, top: int = 25, *, notify: Callable[[str], None] = lambda _: None
-) -> pd.DataFrame:
+def publish_forecast(run: Run | Path | str, top: int = 25, *, notify: Notify = no_notices) -> pd.DataFrame:
     """Return `forecast(run, top)`, keep it in the run, and rewrite the outputs as `rerank` does."""
-    run = run if isinstance(run, Run) else Run(run)
+    run = as_run(run)
     table = forecast(run, top, notify=notify)
     revised = rewrite_outputs(run, _as_shown(table, run))
     notify(f"The forecast is in {revised.workbook} and {revised.report}.")

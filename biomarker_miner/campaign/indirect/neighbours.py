@@ -15,7 +15,7 @@ from biomarker_miner.campaign.indirect.common import (
     with_subtypes,
 )
 from biomarker_miner.campaign.results import document_links
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.campaign.sharing import SHAREABLE, is_confidential
 from biomarker_miner.content.blocks import product, unit_rows
 from biomarker_miner.errors import InputError
@@ -53,7 +53,7 @@ def neighbours(
     `never_together` keeps those that share no document with `terms` or their subtypes. It implies `reflective`, since
     their plain cosine is noise. `html` and `graphml` name new files for the network.
     """
-    run = run if isinstance(run, Run) else Run(run)
+    run = as_run(run)
     names = [terms] if isinstance(terms, str) else list(terms)
     categories = [categories] if isinstance(categories, str) else categories
     _check_request(names, top, categories)

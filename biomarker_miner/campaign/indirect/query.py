@@ -6,24 +6,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.campaign.indirect.common import cite, mark_internal
 from biomarker_miner.campaign.indirect.query_index import QueryIndex, query_index
 from biomarker_miner.campaign.indirect.query_networks import create_network, describe_network, open_network
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.campaign.sharing import CONFIDENTIAL_NOTICE, is_confidential
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.probabilities.counting import Variable, share, wilson_interval
 from biomarker_miner.indirect.probabilities.language import Create, Name, Select, Show, parse
 from biomarker_miner.indirect.probabilities.networks import Network, infer
 from biomarker_miner.records import CATEGORIES, Array
-from biomarker_miner.storage.run_folder import Notify
 
 _KINDS = {word: kind for kind in (*CATEGORIES, "drug") if kind != "other" for word in (kind, f"{kind}s")}
 _LISTED = 20
 
 
 def query(
-    run: Run | Path | str, sql: str, *, documents: int = 5, subtypes: bool = True, notify: Notify = lambda _: None
+    run: Run | Path | str, sql: str, *, documents: int = 5, subtypes: bool = True, notify: Notify = no_notices
 ) -> pd.DataFrame:
     """Answer a SELECT with a row per cell, and CREATE NETWORK or SHOW NETWORK with a row per table.
 
@@ -34,7 +34,7 @@ def query(
     statement = parse(sql)
     if documents < 0:
         raise InputError("The number of documents to cite cannot be negative. Pass 0 for all of them.")
-    run = run if isinstance(run, Run) else Run(run)
+    run = as_run(run)
     index = query_index(run, subtypes)
     if is_confidential(run.metadata):
         notify(CONFIDENTIAL_NOTICE)
@@ -59,7 +59,7 @@ def query(
 
 def query_documents(run: Run | Path | str, cells: pd.DataFrame) -> pd.DataFrame:
     """`id`, `year`, `source`, `internal` and `title` of the documents that these rows of an answer cite."""
-    run = run if isinstance(run, Run) else Run(run)
+    run = as_run(run)
     wanted = list(dict.fromkeys(itertools.chain.from_iterable(cells.get("document_ids", []))))
     return cite(run, pd.Index(run.metadata["id"].to_pandas()).get_indexer_for(wanted))
 

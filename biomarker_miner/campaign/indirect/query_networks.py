@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from biomarker_miner.callbacks import Notify
 from biomarker_miner.campaign.indirect.query_index import QueryIndex
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.campaign.tables import best_candidates
@@ -22,7 +23,6 @@ from biomarker_miner.indirect.probabilities.networks import Network, guided_netw
 from biomarker_miner.records import Array
 from biomarker_miner.storage import load_stage
 from biomarker_miner.storage.revising import revise_run
-from biomarker_miner.storage.run_folder import Notify
 from biomarker_miner.storage.stages import save_stage
 
 _ENDS = {

@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from biomarker_miner.callbacks import Notify, Progress
 from biomarker_miner.corpus.services.base import Service
 from biomarker_miner.corpus.services.connection import ServiceError
 from biomarker_miner.corpus.services.europe_pmc import EuropePmc
@@ -17,10 +18,8 @@ from biomarker_miner.corpus.services.pubmed import PubMed
 from biomarker_miner.corpus.services.store import Store
 from biomarker_miner.corpus.services.trials import Trials
 from biomarker_miner.errors import BiomarkerMinerError
-from biomarker_miner.parallel import Progress
 from biomarker_miner.settings import Query
 
-Notify = Callable[[str], None]
 Outcome = tuple[dict[str, Any], dict[str, int]]  # the receipt, and how many records are new, revised and removed
 
 _SERVICES: dict[str, Callable[[], Service]] = {"pubmed": PubMed, "trials": Trials, "europepmc": EuropePmc}

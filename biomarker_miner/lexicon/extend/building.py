@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from biomarker_miner.callbacks import Progress
 from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.extend import formats
 from biomarker_miner.lexicon.extend.changes import Extension
 from biomarker_miner.lexicon.extend.folders import check_replaceable, file_digest, publish
 from biomarker_miner.lexicon.extend.joining import Joiner, Tally
 from biomarker_miner.lexicon.lookup import Lexicon
-from biomarker_miner.parallel import Progress
 
 # The first to have a thing gives its identifier, and translations come after what they translate.
 _ORDER = ("HGNC", "MeSH", "OBO", "MRCONSO", "MRSTY", "MRREL", "babelon")
