@@ -57,7 +57,7 @@ def agreement(groups: Array, headings: sparse.csr_array) -> tuple[float, float]:
     def shared(found: Array, size: Array) -> float:
         return float((found * (found - 1)).sum() / max((size * (size - 1)).sum(), 1))
 
-    everything = together.sum(axis=0), sizes.sum()
+    everything = together.sum(axis=0), sizes.sum(axis=0)
     return 1 - entropy(together, sizes) / max(entropy(*everything), 1e-9), shared(together, sizes) / max(
         shared(*everything), 1e-9
     )
