@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -51,6 +52,17 @@ def test_only_a_term_that_is_joined_indirectly_is_foreseen(tmp_path, write_docum
     assert "linking terms alone" in first.stderr
     assert again.stdout == first.stdout
     assert "in the brain" in command("forecast", run.folder).stdout
+
+
+def test_a_forecast_is_cached_until_the_documents_change(tmp_path, write_documents, monkeypatch):
+    run = campaign(tmp_path, write_documents, TEXTS)
+    fresh = forecast(run)
+    with monkeypatch.context() as patch:
+        patch.delattr(Literature, "signals")
+        pd.testing.assert_frame_equal(forecast(run.folder), fresh, check_exact=True)
+    shutil.rmtree(run.folder)
+    run = campaign(tmp_path, write_documents, [text.replace("kisspeptin", "ghrelin") for text in TEXTS])
+    assert forecast(run)["symbol"].tolist() == ["GHRL"]
 
 
 def test_the_short_list_is_the_whole_without_class_words_and_materials(tmp_path, write_documents):

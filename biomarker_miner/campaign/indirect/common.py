@@ -1,17 +1,18 @@
 """What every indirect method needs of a run: its terms by name, a kept index, and documents to cite."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from biomarker_miner.campaign.runs import Run
+from biomarker_miner.campaign.runs import Run, cache_beside
 from biomarker_miner.campaign.term_names import terms_named
 from biomarker_miner.corpus.columns import title_of
 from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.diseases import did_you_mean
 from biomarker_miner.records import Array
 from biomarker_miner.storage import load_stage, read_manifest
+from biomarker_miner.storage.cache import StageCache
 from biomarker_miner.storage.revising import revise_run
 from biomarker_miner.storage.stages import Stage, save_stage
 
@@ -55,6 +56,22 @@ def kept_index(run: Run, name: str, kind: type[Stage], build: Callable[[], Stage
     with revise_run(run.folder) as revision:
         save_stage(revision.folder / place, index)
     return index
+
+
+def cached_answer(run: Run, question: Sequence[str], kind: type[Stage], compute: Callable[[], Stage]) -> Stage:
+    """An answer from the stage cache, if the run uses it. It must not depend on verdicts or on the ranking."""
+    if not run.checked_settings.cache:
+        return compute()
+    stages = [
+        f"{file} {checksum}"
+        for file, checksum in sorted(run.manifest["files"].items())
+        if file.startswith("stages/") and not {"indirect", "discovery"} & set(file.split("/"))
+    ]
+    cache = StageCache(cache_beside(run.folder))
+    key = cache.key(*question, run.stages.name, str(run.settings["seed"]), run.lexicon.version, *stages)
+    if (answer := cache.load(key, kind)) is None:
+        cache.save(key, answer := compute())
+    return answer
 
 
 def internal_ids(run: Run) -> set[str]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.campaign.briefing import Brief
-from biomarker_miner.campaign.indirect.common import kept_index
+from biomarker_miner.campaign.indirect.common import cached_answer, kept_index
 from biomarker_miner.campaign.indirect.forecast_concepts import Concepts, sample_predications
 from biomarker_miner.campaign.indirect.forecast_steps import quote_steps
 from biomarker_miner.campaign.runs import Run, as_run
@@ -35,18 +35,24 @@ def forecast(run: Run | Path | str, top: int = 25, *, notify: Notify = no_notice
     if top < 0:
         raise InputError("`top` is a number of rows, or 0 for all.")
     run = as_run(run)
+    table, is_learned = cached_answer(run, ("forecast", str(top)), tuple, lambda: _forecast(run, top))
+    if not is_learned:
+        notify("The corpus has too few new links to learn from, so some lists are ranked by their linking terms alone.")
+    return table.assign(**{name: pd.Series(map(list, table[name]), dtype=object) for name in ("via", "steps")})
+
+
+def _forecast(run: Run, top: int) -> tuple[pd.DataFrame, bool]:
+    """The table, and whether all of its lists have learned weights."""
     predications = kept_index(run, "forecast-predications", pd.DataFrame, lambda: sample_predications(run, run.usable))
     concepts = Concepts(run, run.usable, predications)
     for brief in run.briefing.briefs:
         _check_breadth(concepts, brief)
     weights = kept_index(run, "forecast-weights", pd.DataFrame, lambda: _learn(concepts))
-    if set(concepts.kinds) - set(weights):
-        notify("The corpus has too few new links to learn from, so some lists are ranked by their linking terms alone.")
     table = pd.concat([_foresee(concepts, brief, weights, top) for brief in run.briefing.briefs], ignore_index=True)
     paths: list[list[Array]] = [
         path if rank <= QUOTED else [] for path, rank in zip(table.pop("path"), table["rank"], strict=True)
     ]
-    return table.assign(steps=quote_steps(run, concepts.of_term, paths))
+    return table.assign(steps=quote_steps(run, concepts.of_term, paths)), set(concepts.kinds) <= set(weights)
 
 
 def _learn(concepts: Concepts) -> pd.DataFrame:

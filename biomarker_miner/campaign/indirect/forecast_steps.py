@@ -1,6 +1,7 @@
 """The words with which a document takes one step of a path between concepts."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -18,15 +19,16 @@ _USUAL_GAP = 40  # characters; nearer names tend to be items of one list
 def quote_steps(run: Run, concept_of_term: Array, paths: Sequence[Sequence[Array]]) -> list[list[dict[str, Any]]]:
     """A path is a list of stops, each some concepts. Public documents are preferred, then a single sentence."""
     found = run.index.mentions
-    found = found[run.usable[found.document] & (concept_of_term[found.term] >= 0)]
+    is_stop = np.isin(concept_of_term, [concept for path in paths for stop in path for concept in stop.tolist()])
+    found = found[np.flatnonzero(run.usable[found.document] & is_stop[found.term])]
     mentions = pd.DataFrame({name: getattr(found, name) for name in ("document", "sentence", "start", "term")})
     rows_of = mentions.groupby(concept_of_term[found.term]).indices
     internal = ~run.metadata["public"].to_numpy()
 
-    def step(first: Array, second: Array) -> dict[str, Any]:
+    @cache  # many paths start alike
+    def step(first: tuple[int, ...], second: tuple[int, ...]) -> dict[str, Any]:
         one, other = (
-            mentions.iloc[np.concatenate([rows_of[c] for c in stop.tolist() if c in rows_of])]
-            for stop in (first, second)
+            mentions.iloc[np.concatenate([rows_of[c] for c in stop if c in rows_of])] for stop in (first, second)
         )
         pairs = one.merge(other, on="document")
         awkwardness = ((pairs["start_x"] - pairs["start_y"]).abs() - _USUAL_GAP).abs()
@@ -42,7 +44,7 @@ def quote_steps(run: Run, concept_of_term: Array, paths: Sequence[Sequence[Array
             ),
         }
 
-    return [[step(*stops) for stops in pairwise(path)] for path in paths]
+    return [[dict(step(*stops)) for stops in pairwise(tuple(stop.tolist()) for stop in path)] for path in paths]
 
 
 def _sentences_at(text: str, offsets: Array) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
 
 from biomarker_miner.indirect.forecasting.signals import Literature, association
 from biomarker_miner.records import Array
@@ -46,6 +45,8 @@ def practice_cases(literature: Literature, kinds: Sequence[Array]) -> list[list[
 
 def fit_weights(cases: Sequence[Case]) -> pd.Series | None:
     """None where new links are too few to learn from."""
+    from sklearn.linear_model import LogisticRegression  # slow to load, and a run keeps its weights
+
     linked = np.concatenate([np.zeros(0, bool), *(labels for _, labels in cases)])
     if min(linked.sum(), (~linked).sum()) < _LEAST_LINKS:
         return None
