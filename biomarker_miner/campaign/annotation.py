@@ -1,7 +1,7 @@
 """Documents with their mentions and evidence, as plain records."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -97,5 +97,7 @@ def _evidence(corpus: Corpus, index: Index, diseases: list[Disease], workers: Wo
 
 def _by_document(items: pa.Table, documents: int) -> Iterator[list[dict[str, Any]]]:
     shown = items.drop_columns("document")
-    for first, stop in pairwise(np.searchsorted(items["document"].to_numpy(), np.arange(documents + 1))):
-        yield shown[first:stop].to_pylist()
+    # Most documents have none, and even an empty slice of so many columns is slow to convert.
+    rows = (row for batch in shown.to_batches(BATCH_DOCUMENTS) for row in batch.to_pylist())
+    for count in np.bincount(items["document"].to_numpy(), minlength=documents).tolist():
+        yield list(islice(rows, count))
