@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ class Cost(NamedTuple):
     gibibytes: float  # the peak of all processes together, shared pages counted once where the system can tell
 
 
-def measure(*arguments: object) -> Cost:
+def measure(*arguments: object, expected_status: int = 0) -> Cost:
     peak, start = 0, time.perf_counter()
     with tempfile.TemporaryFile() as errors:
         process = psutil.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=errors)
@@ -29,7 +30,13 @@ def measure(*arguments: object) -> Cost:
                 with suppress(psutil.Error):
                     memories = [part.memory_full_info() for part in (process, *process.children(recursive=True))]
                     peak = max(peak, sum(getattr(memory, "pss", memory.rss) for memory in memories))
-        if status:
+        if status != expected_status:
             errors.seek(0)
-            sys.exit(errors.read().decode())
+            sys.exit(errors.read().decode() or f"The exit status was {status}.")
     return Cost(time.perf_counter() - start, peak / 2**30)
+
+
+def seconds_of(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start

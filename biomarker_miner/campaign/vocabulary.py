@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -62,14 +63,19 @@ def _matched_by_rule(term: str, lexicon: Lexicon) -> pd.DataFrame:
     """What the matcher makes of a code or a variant that the lexicon does not list."""
     if term.isalpha() and term[1:].islower():  # no rule reads a plain word, and the matcher is slow to load
         return pd.DataFrame()
-    from biomarker_miner.matching.index import index_texts
+    from biomarker_miner.matching.corpus_senses import CorpusSenses
+    from biomarker_miner.matching.shard import match_shard
     from biomarker_miner.matching.spans import Rule
-    from biomarker_miner.matching.terms import cross_references
+    from biomarker_miner.matching.terms import cross_references, describe_terms
 
-    index = index_texts(pa.chunked_array([[term]]), lexicon)
-    mentions = index.mentions
-    whole = (mentions.start == 0) & (mentions.end == len(term)) & index.terms["known"].to_numpy()[mentions.term]
-    terms = index.terms.iloc[mentions.term[whole]]
+    shard = match_shard([term], lexicon)
+    mentions, coinages = shard.mentions, shard.coinages.to_pandas().set_index("term")
+    if shard.shorts.any():
+        mentions = CorpusSenses(shard.definitions.to_pandas(), lexicon).decide(mentions, shard.shorts)
+    listed = (mentions.term >= 0) & ~lexicon.column("general")[mentions.term.clip(0)]
+    whole = (mentions.start == 0) & (mentions.end == len(term))
+    concepts, coined = mentions[whole & listed], mentions[whole & np.isin(mentions.term, coinages.index)]
+    terms = describe_terms(concepts.term, coinages.loc[coined.term], mentions.term[:0], shard.spellings, lexicon)
     table = terms[["concept_id", "category", "name", "form", "symbol"]].rename(columns={"name": "preferred_name"})
     return table.reset_index(drop=True).assign(
         name=term,
@@ -77,7 +83,7 @@ def _matched_by_rule(term: str, lexicon: Lexicon) -> pd.DataFrame:
         taxonomy="",
         xrefs=cross_references(terms, lexicon),
         state="known",
-        reason=[f"by the matcher's rule `{Rule(rule).name.lower()}`" for rule in mentions.rule[whole]],
+        reason=[f"by the matcher's rule `{Rule(rule).name.lower()}`" for rule in (*concepts.rule, *coined.rule)],
     )
 
 
@@ -116,7 +122,10 @@ def _states_among(table: pd.DataFrame, term: str) -> list[tuple[str, str]]:
 
 def _usual_meanings(term: str, lexicon: Lexicon) -> str:
     """What PubMed abstracts define a short form as, the commonest first."""
-    usual = read_counts(BUILT / "short-forms.tsv", lexicon).to_pandas()
+    path = BUILT / "short-forms.tsv"
+    if term.strip() not in path.read_text(encoding="utf-8"):  # far quicker than finding every row's concept
+        return ""
+    usual = read_counts(path, lexicon).to_pandas()
     usual = usual[usual["short_form"] == term.strip()].sort_values("documents", ascending=False, kind="stable")
     return "; ".join(
         f"{lexicon.concept(row)['name'] if row >= 0 else 'other things'} ({count} of {usual['documents'].sum()})"

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from biomarker_miner.lexicon.mapped import NameIndex
-from biomarker_miner.lexicon.mapped import read_table as read_table
 from biomarker_miner.lexicon.tables import LANGUAGES, STANDINGS, LexiconTables
 from biomarker_miner.records import CATEGORIES, Array
 from biomarker_miner.text.compiled import BASE, allocating, borrowing, scatter

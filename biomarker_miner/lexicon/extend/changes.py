@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from biomarker_miner.lexicon.lookup import Lexicon
-from biomarker_miner.lexicon.store import read_table
+from biomarker_miner.lexicon.mapped import read_table
 from biomarker_miner.lexicon.tables import LexiconTables
 from biomarker_miner.text.keys import name_keys
 

@@ -11,13 +11,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from biomarker_miner.errors import InputError
-from biomarker_miner.lexicon.extend.changes import Extension
-from biomarker_miner.lexicon.extend.overrides import Override, add_overrides
 from biomarker_miner.lexicon.lookup import Lexicon
-from biomarker_miner.lexicon.store import write_lexicon
 from biomarker_miner.lexicon.tables import BUILT
+
+if TYPE_CHECKING:  # these load Numba, which opening a finished lexicon does not need
+    from biomarker_miner.lexicon.extend.changes import Extension
+    from biomarker_miner.lexicon.extend.overrides import Override
 
 _KEPT_IN_CACHE = 3
 _SECONDS_IN_USE = 24 * 3600
@@ -41,14 +43,16 @@ def open_lexicon(
     from filelock import FileLock
     from platformdirs import user_cache_path
 
-    from biomarker_miner.lexicon.extend.own_names import add_own_names
-
     digest = file_digest(Path(names)) if names else ""
     if overrides:
         digest = hashlib.sha256(json.dumps([digest, overrides]).encode()).hexdigest()[:16]
     cache = (cache or user_cache_path("biomarker-miner")).resolve() / "lexicons"
     target = cache / f"{version('biomarker-miner')}-{base.version}-{digest}"
     if not _is_whole(target, base):
+        from biomarker_miner.lexicon.extend.changes import Extension
+        from biomarker_miner.lexicon.extend.overrides import add_overrides
+        from biomarker_miner.lexicon.extend.own_names import add_own_names
+
         extension = Extension(base)
         if names:
             add_own_names(extension, Path(names))
@@ -84,6 +88,8 @@ def check_replaceable(folder: Path) -> None:
 
 
 def publish(extension: Extension, folder: Path) -> None:
+    from biomarker_miner.lexicon.store import write_lexicon
+
     with _replacing(folder.resolve()) as building:
         write_lexicon(extension.tables(), building)
         if (licences := extension.base.folder / "licences").is_dir():
