@@ -33,13 +33,16 @@ def recognises_json(head: bytes) -> bool:
 
 
 def read_xml(stream: IO[bytes]) -> Iterator[Entry]:
+    source = ""
     for number, element in enumerate(records(stream, "document"), 1):
+        if number == 1:  # it precedes the documents, and a search passes all that were read
+            source = element.getroottree().findtext("source") or ""
         passages = [
             {"infons": _infons(passage), "text": " ".join(map(_TEXT.line, passage.xpath("text|sentence/text")))}
             for passage in element.iterchildren("passage")
         ]
         record = {"id": element.findtext("id"), "infons": _infons(element), "passages": passages}
-        yield number, _document(record, element.getroottree().findtext("source") or "")
+        yield number, _document(record, source)
 
 
 def read_json(stream: IO[bytes]) -> Iterator[Entry]:
