@@ -1,9 +1,11 @@
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from biomarker_miner import InputError, Run, run_campaign
+from biomarker_miner import InputError, Run, query_documents, run_campaign
+from biomarker_miner.campaign.indirect import common
 from biomarker_miner.campaign.indirect.common import cite, kept_index, resolve_term, with_subtypes
 from biomarker_miner.campaign.term_names import terms_named
 
@@ -33,3 +35,18 @@ def test_an_index_is_built_once_and_goes_with_its_run(finished_run, corpus_file,
 def test_documents_are_cited_in_the_order_given(finished_run):
     titles = finished_run.corpus.titles()
     assert cite(finished_run, np.array([5, 0]))["title"].tolist() == [titles[5], titles[0]]
+
+
+def test_a_first_citation_is_streamed_and_equals_later_ones(finished_run, monkeypatch):
+    monkeypatch.setattr(common, "BATCH_DOCUMENTS", 7)
+    run = Run(finished_run.folder)
+    rows = np.array([len(run.metadata) - 1, 7, 6, 0, 7])
+    streamed = cite(run, rows)
+    assert "corpus" not in vars(run)
+    assert streamed.equals(cite(run, rows))
+    assert streamed["id"].tolist() == run.metadata["id"].take(rows).to_pylist()
+
+
+def test_cells_of_another_run_are_refused(finished_run):
+    with pytest.raises(InputError, match="that the run lacks"):
+        query_documents(finished_run, pd.DataFrame({"document_ids": [["elsewhere"]]}))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from biomarker_miner.campaign.indirect.common import cite, kept_index, resolve_term, with_subtypes
+from biomarker_miner.campaign.indirect.common import kept_index, read_rows, resolve_term, with_subtypes
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.predications.extraction import extract_predications, term_categories
@@ -48,11 +48,10 @@ class RunPredications:
         return (counts[naming][:, terms[concepts]] > 0).sum(axis=0)
 
     def quote(self, statements: pd.DataFrame) -> list[dict[str, Any]]:
-        texts, cited = self.run.corpus.documents["text"], cite(self.run, statements["document"].to_numpy())
-        places = statements[["document", "start", "end"]].to_numpy().tolist()
+        rows = read_rows(self.run, statements["document"].to_numpy(), ["id", "public", "text"])
         return [
-            {"id": identifier, "internal": internal, "sentence": texts[row].as_py()[start:end].strip()}
-            for identifier, internal, (row, start, end) in zip(cited["id"], cited["internal"], places, strict=True)
+            {"id": row["id"], "internal": not row["public"], "sentence": row["text"][start:end].strip()}
+            for row, (start, end) in zip(rows, statements[["start", "end"]].to_numpy().tolist(), strict=True)
         ]
 
 

@@ -1,6 +1,9 @@
 """What every indirect method needs of a run: its terms by name, a kept index, and documents to cite."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 import pandas as pd
@@ -8,13 +11,16 @@ import pandas as pd
 from biomarker_miner.campaign.runs import Run, cache_beside
 from biomarker_miner.campaign.term_names import terms_named
 from biomarker_miner.corpus.columns import title_of
+from biomarker_miner.corpus.shards import BATCH_DOCUMENTS
 from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.diseases import did_you_mean
 from biomarker_miner.records import Array
 from biomarker_miner.storage import load_stage, read_manifest
 from biomarker_miner.storage.cache import StageCache
 from biomarker_miner.storage.revising import revise_run
-from biomarker_miner.storage.stages import Stage, save_stage
+from biomarker_miner.storage.stages import Stage, save_stage, stream_table
+
+_READ_FROM: WeakSet[Run] = WeakSet()
 
 
 def resolve_term(run: Run, name: str) -> Array:
@@ -87,11 +93,31 @@ def mark_internal(table: pd.DataFrame, internal: set[str], *columns: str) -> pd.
     return table.assign(internal_ids=pd.Series(cited, index=table.index, dtype=object))
 
 
+def read_rows(run: Run, documents: Array, columns: list[str]) -> list[dict[str, Any]]:
+    """A command reads once, and need not hold the whole corpus for that. A caller who comes back is served from it."""
+    rows = np.asarray(documents, int)
+    if run not in _READ_FROM and "corpus" not in vars(run):
+        _READ_FROM.add(run)
+        with suppress(OSError, ValueError, LookupError):  # loading the stage then reports the damage
+            found = dict(_streamed(run, np.unique(rows), columns))
+            return [found[row] for row in rows.tolist()]
+    # Taking rows would first join the text's chunks, which copies the corpus.
+    table = run.corpus.documents
+    return [{name: table[name][row].as_py() for name in columns} for row in rows.tolist()]
+
+
+def _streamed(run: Run, rows: Array, columns: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    first = 0
+    for batch in stream_table(run.stages / "corpus", "documents", columns, BATCH_DOCUMENTS):
+        here, rows = np.split(rows, [np.searchsorted(rows, first + len(batch))])
+        yield from zip(here.tolist(), batch.take(here - first).to_pylist(), strict=True)
+        first += len(batch)
+        if not len(rows):
+            return
+
+
 def cite(run: Run, documents: Array) -> pd.DataFrame:
     """`id`, `year`, `source`, `internal` and `title`, in the order given."""
-    table = run.corpus.documents
-    columns = ("id", "year", "source", "public", "text", "title_end")
-    # Taking rows would first join the text's chunks, which copies the corpus.
-    rows = [{name: table[name][row].as_py() for name in columns} for row in np.asarray(documents).tolist()]
+    rows = read_rows(run, documents, ["id", "year", "source", "public", "text", "title_end"])
     cited = [(row["id"], row["year"], row["source"], not row["public"], title_of(row)) for row in rows]
     return pd.DataFrame(cited, columns=["id", "year", "source", "internal", "title"]).astype({"year": "Int64"})

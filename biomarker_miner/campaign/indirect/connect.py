@@ -92,6 +92,8 @@ def connect(
     bridges = _bridge_table(network, bridging_concepts(network, model, np.concatenate(ends), apart), apart, cloud, ids)
     shared = ids[np.intersect1d(*sides)].tolist()
     internal = internal_ids(run)
+    cited = np.union1d(cloud, np.array([step.row for step in path if step.is_document], int))
+    citations = cite(run, network.documents[cited]).set_axis(cited)
     return Connection(
         source=source,
         target=target,
@@ -102,12 +104,12 @@ def connect(
         shared=shared,
         shared_internal=[identifier for identifier in shared if identifier in internal],
         confidential=bool(internal),
-        path=_path_table(run, network, path),
+        path=_path_table(citations, network, path),
         bridges=mark_internal(bridges, internal, "source_documents", "target_documents"),
         topics=mark_internal(_topic_table(network, model, ids[cloud]), internal, "documents"),
-        cloud=cite(run, network.documents[cloud]).assign(
-            topic=model.mixtures.argmax(axis=1) + 1 if len(model.ties) else None
-        ),
+        cloud=citations.loc[cloud]
+        .reset_index(drop=True)
+        .assign(topic=model.mixtures.argmax(axis=1) + 1 if len(model.ties) else None),
     )
 
 
@@ -143,11 +145,11 @@ def _ends(run: Run, network: Network, named: tuple[Array, Array]) -> list[Array]
     return ends
 
 
-def _path_table(run: Run, network: Network, path: list[Step]) -> pd.DataFrame:
+def _path_table(citations: pd.DataFrame, network: Network, path: list[Step]) -> pd.DataFrame:
     rows = []
     for step in path:
         if step.is_document:
-            cited = cite(run, network.documents[[step.row]]).iloc[0]
+            cited = citations.loc[step.row]
             rows.append(("document", cited["id"], cited["title"], cited["year"], cited["internal"], step.distance))
         else:
             term = network.terms.iloc[step.row]

@@ -61,7 +61,10 @@ def query_documents(run: Run | Path | str, cells: pd.DataFrame) -> pd.DataFrame:
     """`id`, `year`, `source`, `internal` and `title` of the documents that these rows of an answer cite."""
     run = as_run(run)
     wanted = list(dict.fromkeys(itertools.chain.from_iterable(cells.get("document_ids", []))))
-    return cite(run, pd.Index(run.metadata["id"].to_pandas()).get_indexer_for(wanted))
+    rows = pd.Index(run.metadata["id"].to_pandas()).get_indexer_for(wanted)
+    if (rows < 0).any():
+        raise InputError("These cells cite documents that the run lacks. Pass the run that gave the answer.")
+    return cite(run, rows)
 
 
 def _marked(index: QueryIndex, table: pd.DataFrame) -> pd.DataFrame:
