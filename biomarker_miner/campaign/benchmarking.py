@@ -6,11 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.campaign.benchmark_notes import describe_benchmark
 from biomarker_miner.campaign.references import choose_reference_set
 from biomarker_miner.campaign.runs import Run, as_run
+from biomarker_miner.corpus import Corpus
+from biomarker_miner.corpus.columns import DOCUMENTS
 from biomarker_miner.errors import InputError
 from biomarker_miner.evaluation.agreement import Matcher, keyed
 from biomarker_miner.evaluation.baselines import simple_methods
@@ -26,6 +29,7 @@ from biomarker_miner.evaluation.triples import sentence_triples
 from biomarker_miner.export.benchmark_files import write_benchmark
 from biomarker_miner.lexicon.vocabularies import match_vocabulary, read_vocabularies
 from biomarker_miner.records import Array
+from biomarker_miner.storage import load_stage
 
 
 def benchmark(
@@ -68,12 +72,16 @@ def benchmark(
         **detail_tables(sides, matcher, seed),
         novel_terms=_novel_terms(run, ranked, entries),
         overlap=source_overlap(ranked, run.metadata["source"].to_numpy()),
-        map_quality=map_agreement(run.corpus.documents, run.index.counts, run.content.map.document_topics, seed),
+        map_quality=map_agreement(_headings(run), run.index.counts, run.content.map.document_topics, seed),
         confidential=run.manifest["confidential"],
     )
     files = write_benchmark(result, folder, "benchmark-genes" if genes else "benchmark")
     progress("Judging", 1, 1)
     return replace(result, files=files)
+
+
+def _headings(run: Run) -> pa.Table:
+    return load_stage(run.stages / "corpus", Corpus, without_columns=set(DOCUMENTS.names) - {"mesh"}).documents
 
 
 def _read_entries(run: Run, paths: list[Path], items: Items, genes: bool) -> pd.DataFrame:

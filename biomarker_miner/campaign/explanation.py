@@ -48,7 +48,8 @@ def explain(run: Run | Path | str, term: str) -> list[Explanation]:
         beside.submit(lambda: run.evidence)  # Read while the lexicon starts. Damage shows when it is used.
         diseases, rows = [disease["name"] for disease in run.manifest["diseases"]], terms_named(run, [term])[term]
     if not rows:
-        return [Explanation(*_absent(run, term, disease)) for disease in diseases]
+        name, identifier, stage, reason = _absent(run, term)
+        return [Explanation(name, identifier, disease, stage, reason) for disease in diseases]
     candidates = run.discovery.candidates
     explanations = []
     for row in rows:
@@ -75,13 +76,13 @@ def why_no_candidate(run: Run, row: int, disease: int) -> tuple[str, str]:
     )
 
 
-def _absent(run: Run, term: str, disease: str) -> tuple[str, str, str, str, str]:
+def _absent(run: Run, term: str) -> tuple[str, str, str, str]:
     if concepts := run.lexicon.resolve(term):
         concept = run.lexicon.concept(concepts[0])
         reason = "The lexicon has it, but no document names it beyond doubt. `lexicon lookup` shows if a name is risky."
-        return concept["name"], concept["concept_id"], disease, "corpus", reason
+        return concept["name"], concept["concept_id"], "corpus", reason
     reason = f"The lexicon lacks it, and it occurs fewer than {LEAST_OCCURRENCES} times as an unknown term."
-    return term, "", disease, "lexicon", f"{reason} {did_you_mean(run.lexicon.suggest(term))}".strip()
+    return term, "", "lexicon", f"{reason} {did_you_mean(run.lexicon.suggest(term))}".strip()
 
 
 def _ranked(run: Run, candidate: pd.Series, disease: int) -> Explanation:

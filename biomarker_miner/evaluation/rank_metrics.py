@@ -22,7 +22,8 @@ def rank_figures(scores: pd.DataFrame, listed: Array, seed: int) -> pd.DataFrame
     figures = np.empty((DRAWS + 1, len(places), 1 + len(cuts)))
     for draw in range(DRAWS + 1):
         rows = random.integers(size, size=size) if draw else np.arange(size)
-        figures[draw] = [_measures(place[rows], listed[rows], cuts) for place in places]
+        drawn = np.flatnonzero(listed[rows])
+        figures[draw] = [_measures(place[rows], drawn, cuts) for place in places]
     names = ["average precision", *(f"precision at {cut}" for cut in cuts)]
     table = pd.MultiIndex.from_product([scores.columns, names], names=["method", "measure"]).to_frame(index=False)
     for columns, values in (
@@ -60,8 +61,9 @@ def _places(scores: Array) -> Array:
 
 
 def _running_totals(places: Array, listed: Array) -> tuple[Array, Array]:
-    """From zero, the candidates and the hits down to the end of each tie."""
-    return np.bincount(places + 1).cumsum(), np.bincount(places + 1, listed).cumsum()
+    """From zero, the candidates and the hits down to the end of each tie. `listed` is a mask, or its rows."""
+    seen = np.bincount(places + 1)
+    return seen.cumsum(), np.bincount(places[listed] + 1, minlength=len(seen)).cumsum()
 
 
 def _measures(places: Array, listed: Array, cuts: list[int]) -> list[float]:
