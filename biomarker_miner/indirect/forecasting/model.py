@@ -51,7 +51,9 @@ def fit_weights(cases: Sequence[Case]) -> pd.Series | None:
     if min(linked.sum(), (~linked).sum()) < _LEAST_LINKS:
         return None
     signals = pd.concat([signals for signals, _ in cases])
-    return pd.Series(LogisticRegression(C=0.05, max_iter=500).fit(signals, linked).coef_[0], signals.columns)
+    # Light cases act as a strong penalty, whose own parameter differs between releases of scikit-learn.
+    model = LogisticRegression(max_iter=500).fit(signals, linked, sample_weight=np.full(len(linked), 0.05))
+    return pd.Series(model.coef_[0], signals.columns)
 
 
 def score(signals: pd.DataFrame, weights: pd.Series | None) -> Array:
