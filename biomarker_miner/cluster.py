@@ -1,6 +1,8 @@
 """A Dask cluster as a place for tasks."""
 
+import logging
 import pickle
+import pkgutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,6 +19,7 @@ class DaskCluster:
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         self._await_workers()
+        self._check_installed()
         self.size: int = sum(client.nthreads().values())
 
     def submit(self, compute: Callable[[], Result]) -> Callable[[], Result]:
@@ -32,6 +35,21 @@ class DaskCluster:
                     return future.result(timeout=_SECONDS_TO_CONNECT)
                 except TimeoutError:
                     self._await_workers()
+
+    def _check_installed(self) -> None:
+        """By a function that every Python has. A worker that cannot import a task's function ends itself."""
+        probe = (pkgutil.resolve_name, f"{__name__}:_compute")
+        try:
+            with self._explained():
+                self._client.run_on_scheduler(*probe)
+                for answer in self._client.run(*probe, on_error="return").values():
+                    if isinstance(answer, ImportError):
+                        raise answer
+        except ImportError as error:
+            raise BiomarkerMinerError(
+                f"The scheduler at {self._address} or one of its workers cannot load biomarker-miner ({error}). "
+                "Install the same version on all, and start them again."
+            ) from error
 
     def _await_workers(self) -> None:
         try:
@@ -69,7 +87,7 @@ def connect_cluster(address: str | None) -> Iterator[DaskCluster | None]:
         from distributed import Client
     except ImportError:
         raise InputError("--scheduler needs Dask. Install biomarker-miner with its `cluster` extra.") from None
-    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}), _quiet_client():
         try:
             client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -79,6 +97,18 @@ def connect_cluster(address: str | None) -> Iterator[DaskCluster | None]:
             ) from error
         with client:
             yield DaskCluster(client, address)
+
+
+@contextmanager
+def _quiet_client() -> Iterator[None]:
+    """Dask's client logs tracebacks for the faults that it recovers from, and for those that we explain."""
+    logger = logging.getLogger("distributed.client")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 def _is_lost_connection(error: Exception) -> bool:

@@ -1,5 +1,6 @@
 """A real scheduler and two worker processes, on loopback."""
 
+import logging
 import socket
 
 import psutil
@@ -82,6 +83,21 @@ def test_a_worker_with_other_code_refuses(cluster, corpus_file, tmp_path, monkey
     monkeypatch.setattr(clusters, "code_digest", lambda: "another version")
     with pytest.raises(BiomarkerMinerError, match="another biomarker-miner"):
         campaign(tmp_path / "a", corpus_file, scheduler=cluster.scheduler_address)
+
+
+def test_a_worker_without_the_package_is_named(corpus_file, tmp_path):
+    with start_cluster(1) as bare, bare.get_client() as client:
+        client.run(exec, "import sys; sys.modules['biomarker_miner'] = None", {})
+        with pytest.raises(BiomarkerMinerError, match="cannot load biomarker-miner"):
+            campaign(tmp_path / "a", corpus_file, scheduler=bare.scheduler_address)
+
+
+def test_dasks_tracebacks_are_held_back_during_a_run_alone(cluster, caplog):
+    logger = logging.getLogger("distributed.client")
+    with caplog.at_level(logging.INFO, logger.name):
+        with clusters.connect_cluster(cluster.scheduler_address):
+            assert not logger.isEnabledFor(logging.ERROR)
+        assert logger.isEnabledFor(logging.INFO)
 
 
 def test_no_workers_and_a_lost_scheduler_are_named(corpus_file, tmp_path, monkeypatch):
