@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import queue
 import signal
 import sys
 import threading
@@ -44,6 +45,10 @@ class Processes:
         return _explained()(future.result)
 
     def end(self) -> None:
+        # loky would drop the tasks that wait, then look them up, and print the KeyError from its thread.
+        with suppress(queue.Empty):
+            while True:
+                self._pool._work_ids.get_nowait()
         self._pool.shutdown(kill_workers=True)
 
 
@@ -65,6 +70,9 @@ def _interrupts_held() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # loky would start it within the block, and its start lifts the hold
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
