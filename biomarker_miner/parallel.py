@@ -35,6 +35,7 @@ class Task(Generic[Result]):
     effort: float  # tasks whose efforts add up to 1 repay the start of worker processes
     inputs: tuple[Any, ...] = ()  # all that the result depends on, if it may be cached
     public: bool = False  # whether it may leave the machine
+    is_lasting: Callable[[Result], bool] | None = None  # if only some results may be cached
 
 
 class Cache(Protocol):
@@ -100,6 +101,6 @@ class Workers:
 
     def _finish(self, job: _Job[Result]) -> Result:
         result = (job.wait or job.task.compute)()
-        if self._cache and job.key:
+        if self._cache and job.key and (job.task.is_lasting is None or job.task.is_lasting(result)):
             self._cache.save(job.key, result)
         return result

@@ -38,7 +38,7 @@ def take_in(
     intake = _store(flag_retracted(reading.corpus(workers, progress)), settings.until, stages)
     release_memory()
     save_stage(stages.folder / OWN / _ACCOUNT, intake)
-    stages.keep(OWN, *depends)
+    stages.keep(OWN, *(depends if reading.is_lasting else ()))
     return intake
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ from biomarker_miner.campaign.sharing import (
 from biomarker_miner.campaign.stages import Stages
 from biomarker_miner.campaign.study import conduct_study
 from biomarker_miner.cluster import connect_cluster
-from biomarker_miner.errors import InputError
+from biomarker_miner.errors import BiomarkerMinerError, InputError
 from biomarker_miner.export import Results, write_outputs
 from biomarker_miner.lexicon.extend.folders import open_lexicon
 from biomarker_miner.lexicon.extend.overrides import Override
@@ -33,6 +34,7 @@ from biomarker_miner.parallel import Workers
 from biomarker_miner.settings import Settings
 from biomarker_miner.storage import new_run, write_manifest, write_settings
 from biomarker_miner.storage.cache import StageCache
+from biomarker_miner.storage.run_folder import is_lack_of_room
 from biomarker_miner.storage.verdicts import Verdict
 
 
@@ -49,13 +51,32 @@ def run_campaign(
     >>> run = run_campaign(diseases=["obesity"], inputs=["abstracts"], out="runs/obesity")
     """
     settings = load_settings(campaign, **options)
+    cache = StageCache(cache_beside(settings.out), notify) if settings.cache else None
+    attempt = partial(_write_run, settings, cache, overwrite, progress, notify)
+    has_made_room = False
+    try:
+        attempt()
+    except (OSError, BiomarkerMinerError) as error:
+        has_made_room = cache is not None and is_lack_of_room(error) and cache.give_way()
+        if not has_made_room:
+            raise
+    if has_made_room:  # out here, where the first attempt's memory is free
+        notify("The disk was full. Going on in the room that the cache took.")
+        attempt()
+    if cache:
+        cache.prune()
+    return Run(settings.out)
+
+
+def _write_run(
+    settings: Settings, cache: StageCache | None, overwrite: bool, progress: Progress, notify: Notify
+) -> None:
     verdicts = _load_verdicts(settings, notify)
     corrections = (verdict for verdict in verdicts if verdict.wrong_match or verdict.merge_into)
     overrides = sorted({Override(v.concept_id, v.form, v.term, v.wrong_match, v.merge_into) for v in corrections})
     lexicon = open_lexicon(settings.lexicon, settings.names, cache_beside(settings.out), overrides)
     own_names = settings.names.read_bytes() if settings.names else b""
     request = read_request(settings, lexicon)
-    cache = StageCache(cache_beside(settings.out), notify) if settings.cache else None
 
     with (
         new_run(settings.out, overwrite=overwrite, notify=notify) as folder,
@@ -86,9 +107,6 @@ def run_campaign(
         files["reading_notices"] = {"own": notices, SHAREABLE: intake.public_notices or []}
         write_manifest(folder, _describe_run(results, lexicon) | files, stages.finish())
         progress("Writing", 1, 1)
-    if cache:
-        cache.prune()
-    return Run(settings.out)
 
 
 def _load_verdicts(settings: Settings, notify: Notify) -> list[Verdict]:

@@ -1,7 +1,8 @@
 """The stages of a run that is being built: each comes from the cache, or is computed and saved."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,7 +26,12 @@ class Stages:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._writer.shutdown()  # finished stages still reach the cache, for the next attempt
+        # Finished stages still reach the cache, for the next attempt. A second Ctrl-C must not cut this short: the
+        # folder would be removed while it is being saved, and what is left of a stage would be cached as whole.
+        while not all(write.done() for write in self._writes):
+            with suppress(KeyboardInterrupt):
+                wait(self._writes)
+        self._writer.shutdown()
 
     def obtain(self, name: str, kind: type[Stage], compute: Callable[[], Stage], *inputs: Any) -> Stage:
         """`inputs` must hold all that the result depends on."""

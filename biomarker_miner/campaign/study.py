@@ -1,6 +1,7 @@
 """The stages from a corpus to its ranked candidates, and their results together."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -64,12 +65,14 @@ def conduct_study(
     corpus = load_listing(stored)
     documents, size = corpus.documents, len(corpus)
 
-    def stream(columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
-        return stream_table(stored, "documents", columns, BATCH_DOCUMENTS)
+    def stream(columns: Sequence[str]) -> AbstractContextManager[Iterator[pa.RecordBatch]]:
+        """Closed after a fault too, since Windows removes no folder that has an open file."""
+        return closing(stream_table(stored, "documents", columns, BATCH_DOCUMENTS))
 
     depends = [stages.checksum(f"{part}/corpus/documents.parquet"), lexicon.version]
-    match = partial(index_documents, stream(MATCHED_COLUMNS), size, lexicon, workers, progress)
-    index = stages.obtain(f"{part}/index", Index, match, *depends)
+    with stream(MATCHED_COLUMNS) as batches:
+        match = partial(index_documents, batches, size, lexicon, workers, progress)
+        index = stages.obtain(f"{part}/index", Index, match, *depends)
     check_named(request.diseases, index.terms, size)
 
     depends.append(str(settings.seed))
@@ -80,10 +83,9 @@ def conduct_study(
 
     members = [terms.index.isin(brief.members) for brief in briefing.briefs]
     broader = [terms.index.isin(brief.broader) for brief in briefing.briefs]
-    judge = partial(
-        record_evidence, stream(JUDGED_COLUMNS), size, index.mentions, terms, members, broader, workers, progress
-    )
-    evidence = stages.obtain(f"{part}/evidence", Evidence, judge, *depends, *members, *broader)
+    with stream(JUDGED_COLUMNS) as batches:
+        judge = partial(record_evidence, batches, size, index.mentions, terms, members, broader, workers, progress)
+        evidence = stages.obtain(f"{part}/evidence", Evidence, judge, *depends, *members, *broader)
 
     progress("Ranking", 0, 1)
     profile = profile_corpus(documents, terms, index.mentions, content, evidence.studies)

@@ -12,9 +12,9 @@ from biomarker_miner.callbacks import Progress, no_progress
 from biomarker_miner.corpus import merging
 from biomarker_miner.corpus.collection import Corpus, Counts, FileSummary
 from biomarker_miner.corpus.columns import DOCUMENTS, REJECTIONS
-from biomarker_miner.corpus.file_tasks import FileRecords, file_task
+from biomarker_miner.corpus.file_tasks import FileRecords, file_tasks, see_file
 from biomarker_miner.corpus.files import FileContents
-from biomarker_miner.corpus.inputs import Input, list_files
+from biomarker_miner.corpus.inputs import Input, InputFile, list_files
 from biomarker_miner.corpus.sources import source_label
 from biomarker_miner.errors import InputError
 from biomarker_miner.parallel import Workers
@@ -45,21 +45,19 @@ class Reading:
     def __init__(
         self, inputs: Iterable[Input | Path | str], public_sources: Iterable[str], *, cached: bool = False
     ) -> None:
-        self._inputs, public = list(map(_as_input, inputs)), frozenset(map(source_label, public_sources))
-        self._files = list_files(self._inputs, public)
-        self._tasks = [file_task(file, public, cached=cached) for file in self._files]
+        self._inputs, self._public = list(map(_as_input, inputs)), frozenset(map(source_label, public_sources))
+        self._files = [see_file(file, cached=cached) for file in list_files(self._inputs, self._public)]
+        self.is_lasting = True  # whether `identity` stands for what was read
 
     @property
     def identity(self) -> str:
         """With `cached`, all that the corpus depends on."""
-        files = zip(self._files, self._tasks, strict=True)
         folders = [Path(given.path) for given in self._inputs]
-        return repr(
-            [
-                (file.name, file.source, file.named, [*map(folders.index, file.folders)], task.inputs or task.effort)
-                for file, task in files
-            ]
-        )
+        files = [
+            (seen.digest, seen.file.name, seen.file.source, seen.file.named, [*map(folders.index, seen.file.folders)])
+            for seen in self._files
+        ]
+        return repr([sorted(self._public), files])
 
     def corpus(self, workers: Workers, progress: Progress, *, keep_duplicates: bool = False) -> Corpus:
         table, files = self._read(workers, progress)
@@ -84,25 +82,32 @@ class Reading:
         return Corpus(table, counts, rejections, summaries)
 
     def _read(self, workers: Workers, progress: Progress) -> tuple[pa.Table, list[FileContents]]:
-        read: list[FileRecords] = []
+        batches: list[pa.RecordBatch] = []
+        read: list[list[FileContents]] = []
         by_folder: defaultdict[Path, list[FileContents]] = defaultdict(list)
         progress(_STAGE, 0, len(self._files))
-        for file, records in zip(self._files, workers.results(self._tasks, FileRecords), strict=True):
-            for part in records.parts:
-                if part.fault and file.named and part.name == file.name:
-                    raise InputError(f"{file.path} {part.fault}")
-                if part.fault:
-                    part.rejections.append({"file": part.name, "reason": f"The file {part.fault}"})
-            for folder in file.folders:
-                by_folder[folder] += records.parts
-            read.append(records)
+        for records in workers.results(file_tasks(self._files, self._public), FileRecords):
+            batches += records.documents.to_batches()
+            for parts in records.parts:
+                seen = self._files[len(read)]
+                self.is_lasting &= seen.always_gives(parts)
+                _reject_faults(seen.file, parts)
+                for folder in seen.file.folders:
+                    by_folder[folder] += parts
+                read.append(parts)
             progress(_STAGE, len(read), len(self._files))
         for folder, parts in by_folder.items():
             if all(part.fault for part in parts):
                 raise InputError(f"No file in the folder {folder} can be read. {parts[0].name} {parts[0].fault}")
-        batches = [batch for records in read for batch in records.documents.to_batches()]
-        documents = pa.Table.from_batches(batches, DOCUMENTS)
-        return documents, [part for records in read for part in records.parts]
+        return pa.Table.from_batches(batches, DOCUMENTS), [part for parts in read for part in parts]
+
+
+def _reject_faults(file: InputFile, parts: list[FileContents]) -> None:
+    for part in parts:
+        if part.fault and file.named and part.name == file.name:
+            raise InputError(f"{file.path} {part.fault}")
+        if part.fault:
+            part.rejections.append({"file": part.name, "reason": f"The file {part.fault}"})
 
 
 def _as_input(given: Input | Path | str) -> Input:

@@ -1,7 +1,8 @@
 """The stage cache: results under a digest of everything that they depend on.
 
 An entry is a saved stage with the checksums of its files. It appears by one rename, and one that is damaged or cannot
-be read is a miss. A run's own stages enter it as hard links, which take neither time nor space.
+be read is a miss. A run's own stages enter it as hard links, which take neither time nor space. Two runs never share a
+file, because whatever wrote over the file in one would change the other.
 """
 
 import hashlib
@@ -32,7 +33,8 @@ class StageCache:
     def __init__(self, folder: Path, notify: Notify = no_notices) -> None:
         self._folder, self._notify = folder / "stages", notify
         self._used: set[str] = set()
-        self._is_writable = True
+        self._whole: set[str] = set()  # of those, the run's own stages
+        self._is_writable = self._takes_parts = True
 
     def key(self, *inputs: Any) -> str:
         """Each input is a string, or anything with a contiguous buffer."""
@@ -50,10 +52,12 @@ class StageCache:
         return None
 
     def save(self, key: str, value: object) -> None:
-        self._add(key, lambda entry: save_stage(entry, value))
+        if self._takes_parts:
+            self._add(key, lambda entry: save_stage(entry, value))
 
     def restore(self, key: str, destination: Path) -> dict[str, str] | None:
         """Put the entry's files in a new folder, and return their checksums."""
+        self._whole.add(key)
         if not (listed := self._verified(key)):
             return None
         try:
@@ -65,6 +69,7 @@ class StageCache:
 
     def keep(self, key: str, source: Path, listed: dict[str, str]) -> None:
         """Enter a folder whose files have these checksums."""
+        self._whole.add(key)
         self._add(key, lambda entry: _link(source, entry, listed), listed)
 
     def prune(self) -> None:
@@ -77,6 +82,14 @@ class StageCache:
                 size += sum(file.stat().st_size for file in path.rglob("*"))
                 if days > 1 if path.name.startswith(_BUILDING) else days > SPARE_DAYS or size > SPARE_BYTES:
                     shutil.rmtree(path, ignore_errors=True)
+
+    def give_way(self) -> bool:
+        """On a full disk: from now on, hold only this run's own stages. Returns whether anything was dropped."""
+        others = [path for path in self._folder.glob("*") if path.name not in self._whole]
+        for path in others:
+            shutil.rmtree(path, ignore_errors=True)
+        self._is_writable, self._takes_parts = True, False
+        return not all(map(Path.exists, others))
 
     def _verified(self, key: str) -> dict[str, str] | None:
         entry = self._folder / key
@@ -114,8 +127,11 @@ class StageCache:
 
 def _link(source: Path, destination: Path, names: dict[str, str]) -> None:
     for name in names:
-        (destination / name).parent.mkdir(parents=True, exist_ok=True)
-        try:
-            (destination / name).hardlink_to(source / name)
-        except OSError:  # as on FAT, and on many network drives
-            shutil.copyfile(source / name, destination / name)
+        path = destination / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(OSError):  # FAT and many network drives have no links
+            path.hardlink_to(source / name)
+            if path.stat().st_nlink > 2:  # another run has it too
+                path.unlink()
+        if not path.exists():
+            shutil.copyfile(source / name, path)

@@ -16,6 +16,7 @@ from biomarker_miner.errors import InputError
 MANIFEST = "manifest.json"
 FORMAT = "biomarker-miner run"  # Many programs write a manifest.json; this tells ours from theirs.
 FORMAT_VERSION = 1
+ARRIVING = "arriving"  # only while a revision moves its files in: their names and checksums
 
 
 class NewerRunError(InputError):
@@ -55,6 +56,14 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if version != FORMAT_VERSION or not isinstance(manifest.get("files"), dict):
         raise InputError(f"{folder} is not a finished run: its {MANIFEST} does not describe one. {remedy}")
     return manifest
+
+
+def own_checksums(manifest: Mapping[str, Any]) -> dict[str, set[str]]:
+    """For each file, the checksums that show it to be unedited. A revision that was cut short leaves several."""
+    own = {name: {digest} for name, digest in manifest["files"].items()}
+    for name, digest in manifest.get(ARRIVING, ()):
+        own.setdefault(name, set()).add(digest)
+    return own
 
 
 def write_settings(folder: Path, settings: Mapping[str, Any]) -> None:

@@ -1,8 +1,8 @@
 """Building a run out of sight and renaming it into place.
 
 The work for `NAME` happens in its sibling `.NAME.partial`, which holds `lock`, the run being built (`new`) and, for the
-moment of a replacement, the run being replaced (`old`). The system frees the lock of a killed process, so whoever gets
-it may clear up what is there.
+moment of a replacement, the run being replaced (`old`); or the files of a `revision`. The system frees the lock of a
+killed process, so whoever gets it may clear up what is there.
 """
 
 from __future__ import annotations
@@ -19,10 +19,11 @@ from filelock import FileLock, Timeout
 
 from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.errors import BiomarkerMinerError, InputError
-from biomarker_miner.storage.manifest import MANIFEST, NewerRunError, checksum, read_manifest
+from biomarker_miner.storage.manifest import MANIFEST, NewerRunError, checksum, own_checksums, read_manifest
 
+REVISION = "revision"
 _FILE_MANAGER_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
-_NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+_NO_ROOM = {errno.ENOSPC, errno.EDQUOT}
 
 
 @contextmanager
@@ -35,7 +36,7 @@ def new_run(folder: Path, *, overwrite: bool = False, notify: Notify = no_notice
     target = folder.resolve()
     workspace = _workspace(folder)
     building = workspace / "new"
-    try:
+    with explaining_faults(folder):
         if not workspace.exists():  # Otherwise clear up first, which may put an earlier run back.
             check_destination(folder, overwrite=overwrite)
         with locked(folder):
@@ -52,14 +53,26 @@ def new_run(folder: Path, *, overwrite: bool = False, notify: Notify = no_notice
                 _publish(workspace, target)
             finally:
                 _clear_up(workspace, target, notify)
+
+
+@contextmanager
+def explaining_faults(folder: Path) -> Iterator[None]:
+    """Name the cause and the remedy when a run folder cannot be written."""
+    try:
+        yield
     except OSError as error:
-        if error.errno in _NO_ROOM:
+        if error.errno in {*_NO_ROOM, errno.EFBIG}:
             remedy = "The disk is full: free some space, or choose a folder on another disk."
-        elif error.errno == errno.EROFS or _concerns(error, workspace, target):
+        elif error.errno == errno.EROFS or _concerns(error, _workspace(folder), folder.resolve()):
             remedy = "Choose a folder that you can write to, and close any program that has its files open."
         else:
             raise
         raise BiomarkerMinerError(f"Cannot write the run to {folder} ({error.strerror}). {remedy}") from error
+
+
+def is_lack_of_room(error: BaseException | None) -> bool:
+    """Whether a full disk or quota is behind an error."""
+    return error is not None and (getattr(error, "errno", None) in _NO_ROOM or is_lack_of_room(error.__cause__))
 
 
 def check_destination(folder: Path, *, overwrite: bool = False) -> None:
@@ -119,6 +132,7 @@ def locked(folder: Path) -> Iterator[Path]:
     except Timeout:
         raise InputError(f"Another run is writing to {folder}. Wait for it, or choose another output folder.") from None
     try:
+        shutil.rmtree(workspace / REVISION, ignore_errors=True)
         yield workspace
     finally:
         with suppress(OSError):  # Windows refuses, and removes the file on release.
@@ -153,7 +167,7 @@ def _clear_up(workspace: Path, target: Path, notify: Notify) -> None:
 
 def _retire(old: Path, target: Path, notify: Notify) -> None:
     """Delete exactly the files that the old run wrote and nobody changed, and move the rest to the new run."""
-    written: dict[str, str] = read_manifest(old)["files"] if (old / MANIFEST).exists() else {}
+    written = own_checksums(read_manifest(old)) if (old / MANIFEST).exists() else {}
     own_folders = {parent for name in written for parent in (old / name).parents}
 
     def empty(folder: Path) -> None:
@@ -164,7 +178,7 @@ def _retire(old: Path, target: Path, notify: Notify) -> None:
             if path in own_folders and path.is_dir() and not path.is_symlink():
                 empty(path)
                 path.rmdir()
-            elif name in written and path.is_file() and checksum(path) == written[name]:
+            elif name in written and path.is_file() and checksum(path) in written[name]:
                 path.unlink()
             else:
                 kept = _free_name(target / name)

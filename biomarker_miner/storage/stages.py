@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from types import SimpleNamespace
@@ -21,6 +21,8 @@ from biomarker_miner.errors import InputError
 Stage = TypeVar("Stage")
 
 _LAYOUT = "stage.json"
+_ROW_GROUP = 20_000
+_MOST_LABELS = 1000  # each row group repeats them, so the order of more, such as sentences, is not kept
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
 
@@ -47,7 +49,7 @@ def load_stage(folder: Path, kind: type[Stage], without_columns: Collection[str]
     return stage
 
 
-def stream_table(folder: Path, name: str, columns: Sequence[str], rows: int) -> Iterator[pa.RecordBatch]:
+def stream_table(folder: Path, name: str, columns: Sequence[str], rows: int) -> Generator[pa.RecordBatch, None, None]:
     """Some columns of the Arrow table in a stage's field `name`, so many rows at a time."""
     with pq.ParquetFile(_file(folder, name, "parquet"), pre_buffer=False) as file:
         yield from file.iter_batches(rows, columns=list(columns), use_threads=False)
@@ -140,11 +142,22 @@ def _file(folder: Path, name: str, extension: str) -> Path:
 
 
 def _write_table(table: pa.Table, folder: Path, name: str) -> None:
-    # Dictionaries and statistics cost time on abstracts and gain nothing there.
-    with _file(folder, name, "parquet").open("wb") as file:
-        pq.write_table(
-            table, file, compression="lz4", use_dictionary=False, write_statistics=False, row_group_size=20_000
-        )
+    # Dictionaries and statistics cost time on abstracts and gain nothing there. But only a dictionary keeps the order
+    # of a column's labels, which decides ties.
+    labelled = [title for title, column in zip(table.column_names, table.columns, strict=True) if _has_labels(column)]
+    with (
+        _file(folder, name, "parquet").open("wb") as file,
+        pq.ParquetWriter(
+            file, table.schema, compression="lz4", use_dictionary=labelled, write_statistics=False
+        ) as writer,
+    ):
+        for first in range(0, max(len(table), 1), _ROW_GROUP):
+            # Pages end where chunks do, so a table from the cache would give other bytes than a fresh one.
+            writer.write_table(table.slice(first, _ROW_GROUP).combine_chunks())
+
+
+def _has_labels(column: pa.ChunkedArray) -> bool:
+    return pa.types.is_dictionary(column.type) and all(len(chunk.dictionary) <= _MOST_LABELS for chunk in column.chunks)
 
 
 def _read_table(folder: Path, name: str, without: Collection[str] = ()) -> pa.Table:

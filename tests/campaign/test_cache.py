@@ -1,19 +1,24 @@
+import errno
 import os
 import random
 import shutil
 import time
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 
 from biomarker_miner import build_lexicon, run_campaign
+from biomarker_miner.campaign import pipeline
 from biomarker_miner.campaign.runs import cache_beside
-from biomarker_miner.corpus import file_tasks
+from biomarker_miner.corpus import file_tasks, files
 from biomarker_miner.corpus.shards import cut_shards
-from biomarker_miner.errors import InputError
+from biomarker_miner.errors import BiomarkerMinerError, InputError
 from biomarker_miner.matching import index
 from biomarker_miner.settings import Settings
 from biomarker_miner.storage import cache as caching
+from biomarker_miner.storage import load_stage, save_stage
+from biomarker_miner.storage.manifest import checksums
 from biomarker_miner.storage.verdicts import Verdict, VerdictLog
 
 NOTES = [
@@ -67,8 +72,8 @@ def campaign(out, **options):
     stages = set()
     options = {"out": out, "workers": 1, "overwrite": True} | options
     run = run_campaign(progress=lambda stage, *steps: stages.add(stage.removesuffix(" (public)")), **options)
-    files = run.manifest["files"]
-    return stages, {name: files[name] for name in files if name.startswith("stages/") or name.endswith(".csv")}
+    listed = run.manifest["files"]
+    return stages, {name: listed[name] for name in listed if name.startswith("stages/") or name.endswith(".csv")}
 
 
 @pytest.fixture(scope="module")
@@ -123,6 +128,104 @@ def test_new_documents_are_all_that_is_read_and_nearly_all_that_is_matched(
     assert read == ["new"]
     assert 3 <= len(matched) < len(abstracts) / 3
     assert cached == campaign(tmp_path / "run", diseases=["obesity"], inputs=[new, old], cache=False)[1]
+
+
+def test_a_folders_small_files_share_entries_and_a_new_one_changes_few(
+    abstracts, write_documents, tmp_path, monkeypatch
+):
+    read, read_file = [], file_tasks.read_file
+    monkeypatch.setattr(file_tasks, "read_file", lambda file, *more: read.append(file.name) or read_file(file, *more))
+    monkeypatch.setattr(file_tasks, "_FILES_PER_BUNDLE", 16)
+    (folder := tmp_path / "files").mkdir()
+    for number, abstract in enumerate(abstracts[1:], 1):
+        write_documents(folder / f"{number}.jsonl", [abstract])
+    (folder / "70.png").write_bytes(bytes(range(256)))
+    options = {"diseases": ["obesity"], "inputs": [folder]}
+    campaign(tmp_path / "run", **options)
+    assert len(list((cache_beside(tmp_path / "run") / "stages").iterdir())) < len(abstracts) / 5
+    assert campaign(tmp_path / "run", **options)[0] == {"Ranking", "Writing"}
+    read.clear()
+    write_documents(folder / "0.jsonl", abstracts[:1])
+    cached = campaign(tmp_path / "run", **options)[1]
+    assert 1 <= len(read) < len(abstracts) / 4
+    assert cached == campaign(tmp_path / "run", **options, cache=False)[1]
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_read_error_is_not_cached(abstracts, write_documents, tmp_path, monkeypatch, named):
+    (folder := tmp_path / "files").mkdir()
+    paths = [write_documents(folder / "a.jsonl", abstracts[:80]), write_documents(folder / "b.jsonl", abstracts[80:])]
+    options = {"diseases": "obesity", "inputs": paths if named else folder, "out": tmp_path / "run", "overwrite": True}
+    open_path = files._open_path
+
+    def failing(path):
+        if path.name == "b.jsonl":
+            raise OSError(errno.EIO, "Input/output error")
+        return open_path(path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "_open_path", failing)
+        if named:
+            with pytest.raises(InputError, match="Input/output error"):
+                run_campaign(**options)
+        else:
+            assert len(run_campaign(**options).metadata) == 80
+    assert len(run_campaign(**options).metadata) == len(abstracts)
+
+
+def test_a_file_that_opened_only_for_reading_is_not_cached(abstracts, write_documents, tmp_path, monkeypatch):
+    monkeypatch.setattr(file_tasks, "_digest", lambda path: "")
+    path = write_documents(tmp_path / "a.jsonl", abstracts)
+    campaign(tmp_path / "run", diseases=["obesity"], inputs=[path])
+    path.write_bytes(path.read_bytes().replace(b"leptin", b"apelin"))
+    campaign(tmp_path / "run", diseases=["obesity"], inputs=[path])
+    assert "apelin" in (tmp_path / "run/candidates.csv").read_text(encoding="utf-8")
+
+
+def test_writing_over_one_runs_files_leaves_another_whole(corpus_file, tmp_path):
+    options = {"diseases": ["obesity"], "inputs": [corpus_file]}
+    fresh = campaign(tmp_path / "a", **options)[1]
+    campaign(tmp_path / "b", **options)
+    for path in (tmp_path / "a/stages").rglob("*.*"):
+        path.write_bytes(b"as `cp` does")
+    assert fresh.items() <= checksums(tmp_path / "b").items()
+    assert campaign(tmp_path / "c", **options)[1] == fresh
+
+
+def test_on_a_full_disk_the_cache_gives_way(corpus_file, tmp_path, monkeypatch):
+    options = {"diseases": ["obesity"], "inputs": [corpus_file]}
+    cache = caching.StageCache(cache_beside(tmp_path / "run"))
+    cache.save("old", "of another campaign")
+    blockers, write_outputs = [cache_beside(tmp_path / "run") / "stages/old"], pipeline.write_outputs
+
+    def write_if_there_is_room(*arguments):
+        if any(path.exists() for path in blockers):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_outputs(*arguments)
+
+    monkeypatch.setattr(pipeline, "write_outputs", write_if_there_is_room)
+    notices = []
+    finished = campaign(tmp_path / "run", **options, notify=notices.append)[1]
+    assert sum("disk was full" in notice for notice in notices) == 1
+    assert campaign(tmp_path / "run", **options) == ({"Ranking", "Writing"}, finished)
+    blockers.append(tmp_path)
+    cache.save("old", "of another campaign")
+    with pytest.raises(BiomarkerMinerError, match="The disk is full"):
+        campaign(tmp_path / "run", **options)
+
+
+def test_a_tables_bytes_do_not_depend_on_its_chunks(tmp_path):
+    table = pa.table({"text": [f"{number} " * 200 for number in range(5000)]})
+    save_stage(tmp_path / "whole", table)
+    save_stage(tmp_path / "parts", pa.Table.from_batches(table.to_batches(70)))
+    assert checksums(tmp_path / "whole") == checksums(tmp_path / "parts")
+
+
+@pytest.mark.parametrize("rows", [3, 45_000])
+def test_labels_keep_their_order_which_decides_ties(tmp_path, rows):
+    roles = pd.Categorical.from_codes([2, -1, 0] * (rows // 3), ["risk", "unused", "diagnostic"])
+    save_stage(tmp_path, items := pd.DataFrame({"role": roles}))
+    pd.testing.assert_frame_equal(load_stage(tmp_path, pd.DataFrame), items)
 
 
 def test_an_edit_that_keeps_a_files_size_and_time_is_noticed(corpus_file, tmp_path):

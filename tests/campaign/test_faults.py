@@ -1,14 +1,22 @@
 """The real command in a process of its own, stopped in every way that a user's machine can stop it."""
 
+import errno
 import os
 import shutil
 import subprocess
 import sys
+import threading
 
+import psutil
 import pytest
 
 from biomarker_miner import run_campaign
+from biomarker_miner.campaign import stages
+from biomarker_miner.errors import BiomarkerMinerError
+from biomarker_miner.matching import index
+from biomarker_miner.storage import new_run, read_manifest, write_manifest
 from biomarker_miner.storage.manifest import checksums
+from biomarker_miner.storage.revising import revise_run
 from biomarker_miner.storage.verdicts import Verdict
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals, limits or modes")
@@ -30,6 +38,17 @@ def progress(stage, done, total):
         exec(now)
 campaigns.progress_bars = lambda: contextlib.nullcontext(progress)
 main()
+"""
+# Revises two files of a run, and ends before one of its renames.
+REVISER = """
+import os, sys, pathlib
+from biomarker_miner.storage.revising import revise_run
+
+renames, replace = iter(range(int(sys.argv[2]), -1, -1)), pathlib.Path.replace
+pathlib.Path.replace = lambda *paths: replace(*paths) if next(renames) else os._exit(9)
+with revise_run(pathlib.Path(sys.argv[1])) as revision:
+    for name in ("a.csv", "b.csv"):
+        (revision.folder / name).write_bytes(b"cut short")
 """
 KILL = "psutil.Process().kill()"
 
@@ -128,3 +147,90 @@ def test_a_second_run_into_the_folder_is_refused_and_the_first_ends_well(campaig
     first = run_campaign(diseases="asthma", inputs=corpus_file, out=campaign.out, overwrite=True, progress=start_second)
     assert (second[0].returncode, "Another run is writing" in second[0].stderr) == (2, True)
     assert set(first.candidates()["object"]) == {"asthma"}
+
+
+def write_tables(folder, content):
+    for name in ("a.csv", "b.csv"):
+        (folder / name).write_bytes(content)
+
+
+def write_run(run, content):
+    with new_run(run, overwrite=True) as folder:
+        write_tables(folder, content)
+        write_manifest(folder, {})
+
+
+@pytest.mark.parametrize("renames", [0, 2, 3])
+@pytest.mark.parametrize("then", ["revise", "replace"])
+def test_a_killed_revision_leaves_nothing_that_passes_for_an_edit(tmp_path, renames, then):
+    write_run(run := tmp_path / "run", b"first")
+    assert subprocess.run([sys.executable, "-c", REVISER, run, str(renames)], timeout=180).returncode == 9
+    if then == "revise":
+        with revise_run(run) as revision:
+            write_tables(revision.folder, b"last")
+    else:
+        write_run(run, b"last")
+    assert list(tmp_path.iterdir()) == [run]
+    assert {path.name: path.read_bytes() for path in run.glob("*.csv")} == {"a.csv": b"last", "b.csv": b"last"}
+    assert read_manifest(run)["files"] == checksums(run, without=["manifest.json"])
+
+
+def test_a_full_disk_during_a_revision_is_named(tmp_path):
+    write_run(run := tmp_path / "run", b"first")
+    with pytest.raises(BiomarkerMinerError, match="The disk is full"), revise_run(run):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_a_second_ctrl_c_waits_for_the_stage_that_is_being_saved(tmp_path, monkeypatch):
+    interrupted, wait, save_stage = threading.Event(), stages.wait, stages.save_stage
+
+    def wait_until_ctrl_c(writes):
+        if not interrupted.is_set():
+            interrupted.set()
+            raise KeyboardInterrupt
+        wait(writes)
+
+    monkeypatch.setattr(stages, "wait", wait_until_ctrl_c)
+    monkeypatch.setattr(stages, "save_stage", lambda *arguments: interrupted.wait(10) and save_stage(*arguments))
+    with stages.Stages(tmp_path, None) as saving:
+        saving.save("stage", "value")
+    assert list(checksums(tmp_path)) == ["stage/stage.json"]
+
+
+def test_a_stopped_run_has_no_file_open_when_its_folder_is_removed(corpus_file, tmp_path, monkeypatch):
+    def stop(stage, done, total):
+        if stage == "Matching" and done:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(index, "_SHARD_BYTES", 2500)
+    held, rmtree = [], shutil.rmtree
+
+    def watched(path, **options):
+        held.extend(file.path for file in psutil.Process().open_files() if file.path.startswith(str(path)))
+        rmtree(path, **options)
+
+    monkeypatch.setattr(shutil, "rmtree", watched)
+    with pytest.raises(KeyboardInterrupt):
+        run_campaign(diseases="obesity", inputs=corpus_file, out=tmp_path / "run", workers=1, progress=stop)
+    assert held == []
+
+
+@posix
+def test_ctrl_c_while_workers_start_or_have_tasks_waiting_prints_nothing():
+    script = """
+import functools, os, signal, time
+from biomarker_miner.processes import Processes
+
+signal.signal(signal.SIGINT, lambda *_: None)
+pool = Processes(2)
+first = pool.submit(os.getpid)
+time.sleep(0.05)
+os.killpg(0, signal.SIGINT)
+first()
+for _ in range(50):
+    pool.submit(functools.partial(time.sleep, 0.01))
+pool.end()
+"""
+    command = [sys.executable, "-c", script]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", start_new_session=True, timeout=180)
+    assert (result.returncode, result.stderr) == (0, "")
