@@ -38,7 +38,7 @@ GRAMMAR = [
     (f.BREAK, ";, but, whereas, while, whilst, although, though, yet, however, albeit, because, conversely"),
     (f.BREAK | f.HEDGE, "suggesting, indicating, implying"),
     (f.AND, "and, or, as well as, but also, along with, together with, and / or"),
-    (f.PREPOSITION, "in vivo"),
+    (f.PREPOSITION, "in vivo, regarding, concerning, in terms of"),
     (f.PREPOSITION, "in, with, for, to, by, at, on, from, among, between, that, as, after, during, via, through"),
     (
         f.FILLER,
