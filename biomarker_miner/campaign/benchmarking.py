@@ -27,6 +27,7 @@ from biomarker_miner.evaluation.sides import Sides, fair_sides
 from biomarker_miner.evaluation.term_mapping import map_terms
 from biomarker_miner.evaluation.triples import sentence_triples
 from biomarker_miner.export.benchmark_files import write_benchmark
+from biomarker_miner.lexicon.specimens import resolve_marker
 from biomarker_miner.lexicon.vocabularies import match_vocabulary, read_vocabularies
 from biomarker_miner.records import Array
 from biomarker_miner.storage import load_stage
@@ -126,7 +127,7 @@ def _references(run: Run, items: Items) -> list[Array]:
         return found
     listed = choose_reference_set(path, run.diseases, run.lexicon, run.settings.get("until")).by_disease
     for number, disease in enumerate(run.diseases):
-        meanings = [run.lexicon.resolve(term.term) for term in listed[disease.name]]
+        meanings = [resolve_marker(term.term, run.lexicon) for term in listed[disease.name]]
         named = items.of_concepts(np.array([concepts[0] for concepts in meanings if len(concepts) == 1], int))
         found[number] = np.union1d(found[number], named[named >= len(run.terms)])
     return found

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from biomarker_miner.campaign.references import ADD_A_NAME
 from biomarker_miner.campaign.runs import Run, as_run
 from biomarker_miner.campaign.tables import evidence_table
 from biomarker_miner.campaign.term_names import terms_named
 from biomarker_miner.lexicon.diseases import did_you_mean
+from biomarker_miner.lexicon.specimens import resolve_marker
 from biomarker_miner.matching.index import LEAST_OCCURRENCES
 from biomarker_miner.ranking.candidates import PART
 from biomarker_miner.ranking.counting import counted_stances
@@ -77,12 +79,13 @@ def why_no_candidate(run: Run, row: int, disease: int) -> tuple[str, str]:
 
 
 def _absent(run: Run, term: str) -> tuple[str, str, str, str]:
-    if concepts := run.lexicon.resolve(term):
+    if concepts := resolve_marker(term, run.lexicon):
         concept = run.lexicon.concept(concepts[0])
         reason = "The lexicon has it, but no document names it beyond doubt. `lexicon lookup` shows if a name is risky."
         return concept["name"], concept["concept_id"], "corpus", reason
-    reason = f"The lexicon lacks it, and it occurs fewer than {LEAST_OCCURRENCES} times as an unknown term."
-    return term, "", "lexicon", f"{reason} {did_you_mean(run.lexicon.suggest(term))}".strip()
+    reason = f"The lexicon lacks it. It occurs fewer than {LEAST_OCCURRENCES} times, or is made of known words."
+    remedy = f"{did_you_mean(run.lexicon.suggest(term))} {ADD_A_NAME}".strip()
+    return term, "", "lexicon", f"{reason} {remedy}"
 
 
 def _ranked(run: Run, candidate: pd.Series, disease: int) -> Explanation:

@@ -13,7 +13,7 @@ def load_settings(campaign: Path | str | None = None, **overrides: Any) -> Setti
     """Paths in the file count from its own folder. An override that is None changes nothing."""
     given = {name: value for name, value in overrides.items() if value is not None}
     if campaign is None:
-        if given.get("inputs") or "out" in given:
+        if "out" in given:
             return Settings.checked(given)
         settings = Settings.checked(given | {"out": "runs"})
         stem = file_stem(" ".join(disease.name for disease in settings.diseases))

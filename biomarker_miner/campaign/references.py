@@ -12,9 +12,11 @@ from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.diseases import CONDITIONS, Disease, did_you_mean
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.lexicon.reference_sets import ReferenceTerm, read_reference_set, shipped_reference_terms
+from biomarker_miner.lexicon.specimens import resolve_marker
 from biomarker_miner.records import BIOMARKER, RELATIONSHIPS, Array
 from biomarker_miner.text.keys import name_keys
 
+ADD_A_NAME = "To have it found in the documents, list it in a table of your own names (--names)."
 _MOST_SUGGESTIONS = 10
 _MEANT = {BIOMARKER: ("gene", "protein", "chemical", "measurement")}
 
@@ -85,7 +87,7 @@ def locate_references(
     notices: list[str] = []
     for term, key in zip(listed, as_unknown, strict=True):
         meant = _MEANT.get(term.relationship, (*CONDITIONS, "measurement"))
-        concepts = lexicon.resolve(term.term, meant) or lexicon.resolve(term.term)
+        concepts = resolve_marker(term.term, lexicon, meant) or resolve_marker(term.term, lexicon)
         if len(concepts) == 1:
             form = lexicon.concept(concepts[0])["form"]
             rows[term.relationship] += [
@@ -97,6 +99,7 @@ def locate_references(
         elif key in unknown():
             rows[term.relationship].append(unknown()[key])
         else:
-            remedy = did_you_mean(lexicon.suggest(term.term)) if len(notices) < _MOST_SUGGESTIONS else ""
-            notices.append(f"The reference term {term.term!r} is in neither the lexicon nor the documents. {remedy}")
+            near = lexicon.suggest(term.term) if len(notices) < _MOST_SUGGESTIONS else []
+            remedy = f"{did_you_mean(near)} {ADD_A_NAME}".strip()
+            notices.append(f"The reference term {term.term!r} was left out, since the lexicon lacks it. {remedy}")
     return {name: np.unique(np.array(found, dtype=int)) for name, found in rows.items()}, notices

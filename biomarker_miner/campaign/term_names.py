@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from biomarker_miner.campaign.runs import Run
+from biomarker_miner.lexicon.specimens import resolve_marker
 from biomarker_miner.text.keys import name_keys
 
 
 def terms_named(run: Run, names: Iterable[str]) -> dict[str, list[int]]:
     """The rows of the run's terms that each name or identifier means, in one pass for any number of names."""
     terms, lexicon = run.terms, run.lexicon
-    meant = {name: [lexicon.concept(row) for row in lexicon.resolve(name)] for name in dict.fromkeys(names)}
+    meant = {name: [lexicon.concept(row) for row in resolve_marker(name, lexicon)] for name in dict.fromkeys(names)}
     keys = {
         name: [(concept["concept_id"], concept["form"]) for concept in concepts] or [(name.strip(), "")]
         for name, concepts in meant.items()

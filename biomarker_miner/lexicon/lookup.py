@@ -155,7 +155,7 @@ class Lexicon:
         for name, score, place in near:
             if score >= max(70, near[0][1] - 10):
                 by_concept.setdefault(entries["concept"][rows[place]], name)
-        return list(by_concept.values())[:limit]
+        return list(dict.fromkeys(by_concept.values()))[:limit]
 
     def _spelling(self, name: str) -> Any:
         """A name's `key`, `letters` and `cased`. Those of a listed name are stored, and need no compiled code."""

@@ -9,6 +9,7 @@ import pandas as pd
 from biomarker_miner.errors import InputError
 from biomarker_miner.lexicon.diseases import CONDITIONS, Disease
 from biomarker_miner.lexicon.lookup import Lexicon
+from biomarker_miner.lexicon.specimens import resolve_marker
 from biomarker_miner.lexicon.vocabularies.entries import curie
 from biomarker_miner.records import Array
 
@@ -74,7 +75,7 @@ def _with_concepts(matched: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
     identified = _identify(terms, lexicon)
     concepts, names = [], []
     for (term, identifiers), row in zip(terms, identified, strict=True):
-        meanings = [row] if row >= 0 else lexicon.resolve(term)
+        meanings = [row] if row >= 0 else resolve_marker(term, lexicon)
         concepts.append(meanings[0] if len(meanings) == 1 else -1)
         about = lexicon.concept(row) if row >= 0 and term in identifiers else None  # the file gave no name
         names.append(about["symbol"] or about["name"] if about else term)
