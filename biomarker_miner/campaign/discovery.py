@@ -111,7 +111,7 @@ def _discover_for(
 def _reference_note(origin: str, started: list[str]) -> str:
     fallback = "started from the corpus's clearest statements instead"
     if not origin:
-        return f"There is no reference set for this disease, so the reference models {fallback}."
+        return f"No reference terms are listed for this disease, so the reference models {fallback}."
     if started:
         return f"{origin} None for {' or '.join(started)} occurs with the disease, so there the model {fallback}."
     return origin

@@ -115,7 +115,7 @@ def _load_verdicts(settings: Settings, notify: Notify) -> list[Verdict]:
     if settings.until:
         notify(f"Left out the {len(verdicts):,} verdicts in {log.path}, since `until` is set.")
         return []
-    notify(f"Loaded {len(verdicts):,} verdicts from {log.path}.")
+    notify(f"Loaded {len(verdicts):,} verdicts from {log.path}." if verdicts else f"No verdicts yet in {log.path}.")
     return verdicts
 
 

@@ -21,6 +21,7 @@ _TEMPLATE = """\
 inputs = ["documents"]
 
 # Known biomarkers (BiomarkerFor) and phenotypes (PhenoTypeOf). They teach the ranking what to look for.
+# A row reads: CRP,BiomarkerFor,{preferred_name}
 # Ten specific terms help. With none, the campaign starts from the corpus's clearest statements.
 reference = "{stem}-reference.csv"
 
@@ -35,6 +36,7 @@ out = "runs/{stem}"
 # until = 2020         # leave out later and undated documents
 # method = "combined"  # or "infocodex", for the paper's own score
 # seed = 0
+# vocabularies = ["curated-genes.tsv"]  # their terms get the status `known`, so that `novel` means more
 
 [[diseases]]
 # This is {preferred_name} ({concept_id}), with its synonyms and subtypes.

@@ -78,7 +78,9 @@ def init(disease: str, folder: Path, **choice: Path | None) -> None:
     """Write a commented campaign file and a reference set to edit."""
     campaign, reference = api.init_campaign(disease, folder, **choice)
     click.echo(f"{campaign}\n{reference}")
-    notify(f"Name your documents under `inputs`, then: biomarker-miner run {shlex.quote(str(campaign))}")
+    notify(f"Put your documents in {campaign.parent / 'documents'}, or name them under `inputs`.")
+    notify(f"List known terms in {reference.name}, in rows such as: CRP,BiomarkerFor,{disease}")
+    notify(f"Then: biomarker-miner run {shlex.quote(str(campaign))}")
 
 
 def _show(finished: Run, as_json: bool) -> None:
@@ -86,7 +88,8 @@ def _show(finished: Run, as_json: bool) -> None:
         subtypes = disease["subtypes"]
         more = f" and {len(subtypes) - 5} more" if len(subtypes) > 5 else ""
         included = f" Subtypes found: {'; '.join(subtypes[:5])}{more}." if subtypes else ""
-        notify("{name} is {preferred_name} ({concept_id}), in {documents:,} documents.".format(**disease) + included)
+        meaning = "" if disease["name"].lower() == disease["preferred_name"].lower() else "{preferred_name}, "
+        notify(f"{{name}} ({meaning}{{concept_id}}) is in {{documents:,}} documents.".format(**disease) + included)
     best = finished.candidates(min(_SHOWN, finished.settings["top"] or _SHOWN))
     places = f"Workbook: {finished.workbook}\nReport:   {finished.report}"
     if as_json:
@@ -97,4 +100,6 @@ def _show(finished: Run, as_json: bool) -> None:
         columns = ["rank", "term", "symbol", "confidence", "status", "documents", "supporting", "contradicting"]
         kind = "Biomarkers" if relationship == "BiomarkerFor" else "Phenotypes"
         print_table(rows[columns].round(1), title=f"{kind} of {disease}")
+    if (best["status"] == "novel").any():
+        click.echo("`novel` means seldom reported in these documents, and in no reference set or --vocabulary.")
     click.echo(places)

@@ -50,3 +50,8 @@ def test_a_first_citation_is_streamed_and_equals_later_ones(finished_run, monkey
 def test_cells_of_another_run_are_refused(finished_run):
     with pytest.raises(InputError, match="that the run lacks"):
         query_documents(finished_run, pd.DataFrame({"document_ids": [["elsewhere"]]}))
+
+
+def test_a_disease_that_only_its_subtypes_stand_for_leads_to_them(finished_run):
+    with pytest.raises(InputError, match="Ask for a subtype that they name: type 2 diabetes mellitus"):
+        resolve_term(finished_run, "diabetes mellitus")

@@ -22,13 +22,17 @@ from biomarker_miner.storage.stages import Stage, save_stage, stream_table
 
 _READ_FROM: WeakSet[Run] = WeakSet()
 
+_SUBTYPES_SHOWN = 5
+
 
 def resolve_term(run: Run, name: str) -> Array:
     """The rows of the run's terms that a name or identifier means."""
     if rows := terms_named(run, [name])[name]:
         return np.array(rows)
-    if run.lexicon.resolve(name):
-        raise InputError(f"The lexicon knows {name!r}, but no document of this run names it.")
+    if concepts := run.lexicon.resolve(name):
+        narrower = run.terms["name"][Subtypes(run).below(concepts)].head(_SUBTYPES_SHOWN)
+        remedy = f" Ask for a subtype that they name: {'; '.join(narrower)}." if len(narrower) else ""
+        raise InputError(f"The lexicon knows {name!r}, but no document of this run names it.{remedy}")
     raise InputError(f"This run has no term called {name!r}. {did_you_mean(run.lexicon.suggest(name))}".strip())
 
 
@@ -44,8 +48,11 @@ class Subtypes:
 
     def added_to(self, rows: Array) -> Array:
         concepts = self._concepts[rows[self._widens[rows]]].tolist()
-        below = np.flatnonzero(np.isin(self._concepts, self._lexicon.with_subtypes(concepts))) if concepts else rows
-        return np.union1d(rows, below)
+        return np.union1d(rows, np.flatnonzero(self.below(concepts)) if concepts else rows)
+
+    def below(self, concepts: list[int]) -> Array:
+        """Whether each term is one of these conditions of the lexicon, or a subtype."""
+        return np.isin(self._concepts, self._lexicon.with_subtypes(concepts))
 
 
 def with_subtypes(run: Run, rows: Array) -> Array:
