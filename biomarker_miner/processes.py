@@ -46,7 +46,7 @@ class Processes:
 
     def end(self) -> None:
         # loky would drop the tasks that wait, then look them up, and print the KeyError from its thread.
-        with suppress(queue.Empty):
+        with suppress(queue.Empty, AttributeError):
             while True:
                 self._pool._work_ids.get_nowait()
         self._pool.shutdown(kill_workers=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from biomarker_miner.corpus.columns import DOCUMENTS
-from biomarker_miner.corpus.files import FileContents, read_file
+from biomarker_miner.corpus.files import SYSTEM_FAULT, FileContents, read_file
 from biomarker_miner.corpus.inputs import InputFile
 from biomarker_miner.corpus.readers.limits import MAX_FILE_BYTES
 from biomarker_miner.errors import InputError
@@ -21,7 +21,6 @@ _WORTH_WORKERS = 4_000_000  # bytes on disk
 _BYTES_PER_OPENING = 2_000  # that could be read in the time
 _SMALL = 0.025  # the effort below which a task and a cache entry cost more than the file
 _FILES_PER_BUNDLE = 128  # on average
-_SYSTEM_FAULT = "cannot be opened ("
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class SeenFile:
         """Whether `digest` stands for these. A lock, a network drive or a full disk may fail one reading alone."""
         if not self.digest:
             return all(part.fault for part in parts)
-        return not any(_SYSTEM_FAULT in (part.fault or "") for part in parts)
+        return not any(SYSTEM_FAULT in (part.fault or "") for part in parts)
 
 
 def see_file(file: InputFile, *, cached: bool) -> SeenFile:

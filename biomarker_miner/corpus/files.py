@@ -27,6 +27,7 @@ from biomarker_miner.corpus.readers.limits import MAX_FILE_BYTES, MAX_NESTING, A
 from biomarker_miner.corpus.sources import PUBMED, settle_source
 from biomarker_miner.records import Document
 
+SYSTEM_FAULT = "cannot be opened"  # also where the fault of an archive quotes that of a member
 _BATCH_BYTES = 4_000_000
 
 
@@ -104,7 +105,7 @@ def _fault(error: Exception, format_name: str | None) -> str:
     if isinstance(error, UnicodeError):
         return "is text that is cut short or damaged. Export it again as UTF-8."
     if isinstance(error, OSError):
-        return f"cannot be opened ({error.strerror or error}). Check that it is there and that you may read it."
+        return f"{SYSTEM_FAULT} ({error.strerror or error}). Check that it is there and that you may read it."
     cause = textwrap.shorten(re.sub(r"<_io\.[^>]*>", "", str(error)), 200) or type(error).__name__
     return f"is damaged, or cannot be read as {format_name or 'any format'} ({cause}). Export or save it again."
 

@@ -73,7 +73,7 @@ def find_definitions(tokens: Tokens, sentences: Sentences) -> Definitions:
 def find_uses(tokens: Tokens, definitions: Definitions) -> tuple[Array, Array]:
     """Where each short form stands in its text: the definition's row and the first token of every use."""
     texts = tokens.owners(definitions.short_first)
-    spelling = np.ascontiguousarray(tokens.words.cased["hash"])
+    spelling = np.unique(tokens.words.cased["hash"], return_inverse=True)[1].astype(np.int32)
     ranges = np.stack([definitions.short_first, definitions.short_stop, tokens.bounds[texts], tokens.bounds[texts + 1]])
     uses = _find_uses(tokens.columns, tokens.words, spelling, np.ascontiguousarray(ranges.T))
     return uses[:, 0], uses[:, 1]
@@ -81,16 +81,25 @@ def find_uses(tokens: Tokens, definitions: Definitions) -> tuple[Array, Array]:
 
 @allocating
 def _find_uses(columns: Columns, words: Words, spelling: Array, ranges: Array) -> Array:
+    # Tokens of one spelling are chained, since a book has too many short forms to search it for each.
+    following, earliest = np.empty(len(columns.word), np.int32), np.empty(len(spelling), np.int32)
     uses = []
     for row in range(len(ranges)):
         first, stop, text_first, text_stop = ranges[row]
-        size = stop - first
-        for token in range(text_first, text_stop - size + 1):
+        if row == 0 or text_first != ranges[row - 1, 2]:
+            for token in range(text_first, text_stop):
+                earliest[spelling[columns.word[token]]] = text_stop
+            for token in range(text_stop - 1, text_first - 1, -1):
+                spelt = spelling[columns.word[token]]
+                following[token], earliest[spelt] = earliest[spelt], token
+        size, token = stop - first, earliest[spelling[columns.word[first]]]
+        while token <= text_stop - size:
             same = 0
             while same < size and spelling[columns.word[token + same]] == spelling[columns.word[first + same]]:
                 same += 1
             if same == size and not is_glued(columns, words, token) and not is_glued(columns, words, token + size):
-                uses.append((row, token))
+                uses.append((row, np.int64(token)))
+            token = following[token]
     table = np.empty((len(uses), 2), np.int64)
     for row, use in enumerate(uses):
         table[row, 0], table[row, 1] = use

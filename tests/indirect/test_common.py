@@ -55,3 +55,15 @@ def test_cells_of_another_run_are_refused(finished_run):
 def test_a_disease_that_only_its_subtypes_stand_for_leads_to_them(finished_run):
     with pytest.raises(InputError, match="Ask for a subtype that they name: type 2 diabetes mellitus"):
         resolve_term(finished_run, "diabetes mellitus")
+
+
+def test_an_index_never_goes_into_the_run_that_replaced_its_own(corpus_file, tmp_path):
+    options = {"diseases": "obesity", "inputs": corpus_file, "out": tmp_path / "run", "overwrite": True}
+
+    def build_while_replaced():
+        run_campaign(**options, until=2010)
+        return [1]
+
+    with pytest.raises(InputError, match="has replaced"):
+        kept_index(run_campaign(**options), "list", list, build_while_replaced)
+    assert not (tmp_path / "run/stages/indirect").exists()

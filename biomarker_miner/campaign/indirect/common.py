@@ -63,24 +63,36 @@ def with_subtypes(run: Run, rows: Array) -> Array:
 def kept_index(run: Run, name: str, kind: type[Stage], build: Callable[[], Stage]) -> Stage:
     """Built on first use. It is listed in the manifest once whole, so it goes when the run is replaced."""
     place = run.stages.relative_to(run.folder) / "indirect" / name
-    if any(file.startswith(f"{place.as_posix()}/") for file in read_manifest(run.folder)["files"]):
+    if any(file.startswith(f"{place.as_posix()}/") for file in _current_files(run)):
         return load_stage(run.folder / place, kind)
     index = build()
     with revise_run(run.folder) as revision:
+        _current_files(run)
         save_stage(revision.folder / place, index)
     return index
+
+
+def _current_files(run: Run) -> dict[str, str]:
+    files: dict[str, str] = read_manifest(run.folder)["files"]
+    if _lasting_stages(files) != _lasting_stages(run.manifest["files"]):
+        raise InputError(f"Another run has replaced {run.folder} since it was opened. Open it again.")
+    return files
+
+
+def _lasting_stages(files: dict[str, str]) -> list[str]:
+    """With their checksums. Neither verdicts nor the indirect methods change these."""
+    return [
+        f"{file} {checksum}"
+        for file, checksum in sorted(files.items())
+        if file.startswith("stages/") and not {"indirect", "discovery"} & set(file.split("/"))
+    ]
 
 
 def cached_answer(run: Run, question: Sequence[str], kind: type[Stage], compute: Callable[[], Stage]) -> Stage:
     """An answer from the stage cache, if the run uses it. It must not depend on verdicts or on the ranking."""
     if not run.checked_settings.cache:
         return compute()
-    stages = [
-        f"{file} {checksum}"
-        for file, checksum in sorted(run.manifest["files"].items())
-        if file.startswith("stages/") and not {"indirect", "discovery"} & set(file.split("/"))
-    ]
-    cache = StageCache(cache_beside(run.folder))
+    cache, stages = StageCache(cache_beside(run.folder)), _lasting_stages(run.manifest["files"])
     key = cache.key(*question, run.stages.name, str(run.settings["seed"]), run.lexicon.version, *stages)
     if (answer := cache.load(key, kind)) is None:
         cache.save(key, answer := compute())
