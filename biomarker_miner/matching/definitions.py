@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.lexicon.mapped import NameIndex
+from biomarker_miner.lexicon.specimens import MOLECULES, SPECIMEN_WORDS
 from biomarker_miner.lexicon.store import concept_word_keys
 from biomarker_miner.matching.names import Names
 from biomarker_miner.matching.senses import Senses
@@ -17,7 +19,7 @@ from biomarker_miner.matching.spans import (
     unknown_terms,
     without_overlaps,
 )
-from biomarker_miner.records import Array
+from biomarker_miner.records import CATEGORIES, Array
 from biomarker_miner.text.abbreviations import Definitions, find_uses
 from biomarker_miner.text.keys import describe_phrases
 from biomarker_miner.text.tokens import Tokens
@@ -33,7 +35,7 @@ class Defined(NamedTuple):
 
 
 def apply_definitions(
-    tokens: Tokens, definitions: Definitions, spans: Array, senses: Senses, names: Names, index: NameIndex
+    tokens: Tokens, definitions: Definitions, spans: Array, senses: Senses, names: Names, lexicon: Lexicon
 ) -> Defined:
     """Each reading of a long form outranks the one before it here."""
     owner = owners(spans, len(tokens))
@@ -53,12 +55,20 @@ def apply_definitions(
     last = spans.take(owner[stop[rows] - 1])
     start, end = tokens.columns.start, tokens.columns.end[stop[rows] - 1]
     cover = (last["term"] >= 0) * (end - start[last["first"]]) / (end - start[first[rows]])
-    read_as(rows[cover >= _LEAST_COVER], last["term"][cover >= _LEAST_COVER], Rule.NAME)
-    read_as(*_described_by_long_form(tokens, definitions, spans, owner, senses, index), Rule.LONG_FORM)
+    covers = (cover >= _LEAST_COVER) | _follows_its_specimen(tokens, first[rows], last, lexicon)
+    read_as(rows[covers], last["term"][covers], Rule.NAME)
+    read_as(*_described_by_long_form(tokens, definitions, spans, owner, senses, lexicon.index), Rule.LONG_FORM)
     read_as(rows[cover >= 1], last["term"][cover >= 1], Rule.NAME)
 
     shorts = describe_phrases(tokens, definitions.short_first, definitions.short_stop)["cased"]
     return Defined(long_forms, _uses(tokens, definitions, long_forms["term"], spans, owner), shorts)
+
+
+def _follows_its_specimen(tokens: Tokens, first: Array, last: Array, lexicon: Lexicon) -> Array:
+    """Whether each long form is a specimen and then a molecule, as in "fecal calprotectin (FC)"."""
+    category = lexicon.categories[np.maximum(last["term"], 0)]
+    is_molecule = (last["term"] >= 0) & np.isin(category, [CATEGORIES.index(name) for name in MOLECULES])
+    return is_molecule & (last["first"] == first + 1) & tokens.among(SPECIMEN_WORDS)[tokens.columns.word[first]]
 
 
 def _described_by_long_form(

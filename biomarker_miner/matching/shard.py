@@ -48,7 +48,7 @@ def match_shard(texts: list[str], lexicon: Lexicon) -> ShardMatches:
     choice = choose_senses(names, lexicon)
     spans = choice.spans
     reworded = find_reworded(tokens, spans, choice.best.category, languages, lexicon)
-    defined = apply_definitions(tokens, definitions, spans, choice.senses, names, lexicon.index)
+    defined = apply_definitions(tokens, definitions, spans, choice.senses, names, lexicon)
     variants = without_overlaps(defined.long_forms[defined.long_forms["rule"] == Rule.LONG_FORM])
     certain = joined(spans.compress(spans["rule"] <= Rule.SYMBOL), variants, reworded)
     decide_by_document(tokens, choice, certain)

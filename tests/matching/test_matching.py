@@ -95,3 +95,14 @@ def test_the_users_names_and_blocks_outrank_definitions_and_usage(tmp_path, writ
         ("CRP", "LEP"),
         ("melanocortin 4 receptor", "MC4R"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Fecal calprotectin (FC) was measured. FC rose.", ["calprotectin"] * 3),
+        ("Salivary cortisone (SalE) was measured. SalE rose.", ["cortisone"] * 3),
+    ],
+)
+def test_the_short_form_of_a_specimen_and_a_molecule_is_the_molecule(mentions_in, text, names):
+    assert [mention["name"] for mention in mentions_in(text) if mention["category"] != "other"] == names
