@@ -63,6 +63,7 @@ def test_a_form_has_its_own_row_and_its_genes_identifier(meaning):
     [
         ("is_drug", "metformin,placebo,streptozotocin,liraglutide,nifedipine", "glucose,cortisol,insulin,vitamin D"),
         ("is_drug", "bispecific antibodies,carbon nanotubes,gadolinium,sacubitril", "immunoglobulin G,zinc,iron"),
+        ("is_drug", "glatiramer acetate,teriflunomide,desloratadine,interferon beta-1a", "interferon-beta,secretin"),
         ("is_drug", "titanium dioxide,graphene oxide,volatile oils", "nitric oxide,carbon dioxide"),
         ("is_class", "lipids,cytokines,hormones,biomarkers,syndrome", "triglycerides,ferritin,urea,hypertension"),
         ("general", "species,however,showed,higher,hippocampal", "pain,iron,stroke"),

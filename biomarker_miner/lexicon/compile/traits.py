@@ -30,7 +30,9 @@ _DRUG_STEM = re.compile(
     r"(mab|cept|nib|glutide|natide|reotide|paratide|relin|relix|parin|gliflozin|gliptin|mycin|vudine|vir|kinra|stim"
     r"|plase|poetin alfa|rsen|siran|platin|citabine|prost|vaccine|prazole|dipine|olol|taxel|pril|sartan|vastatin"
     r"|azepam|cillin|floxacin|lintide|trutide|dutide|patide|senatide|glibose|carbose|formin|glitazone|glinide"
-    r"|butamide|propamide|fibrate|conazole|coxib|setron|triptan|oxetine|dronate|thiazide)s?\b|^gli[a-z]+ide$"
+    r"|butamide|propamide|fibrate|conazole|coxib|setron|triptan|oxetine|dronate|thiazide|flunomide"
+    r"|tiramer|triptyline|tadine|prilat|arabine|estrant|nafine|plermin|leucel|thalidone|ravone|prolide)s?\b"
+    r"|^gli[a-z]+ide$|^(peg)?interferon (alfa|beta|gamma)-\d[ab]$"
     r"|^insulin,? (?!like)[a-z]+$|(acting|isophane|lente|biphasic|regular) (\w+ )?insulins?$|^recombinant"
 )
 _PLURAL = re.compile(r"(?<![siu])(?<!diabete)(?<!herpe)s$|s and |s of ")
