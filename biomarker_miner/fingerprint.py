@@ -1,4 +1,4 @@
-"""Digests of the code that computes results. A version number would miss changes between releases."""
+"""Digests of files, and of the code that computes results. A version number would miss changes between releases."""
 
 import hashlib
 import re
@@ -8,6 +8,11 @@ from importlib.metadata import requires, version
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @cache

@@ -6,7 +6,7 @@ from pathlib import Path
 from biomarker_miner.campaign.runs import Run
 from biomarker_miner.evaluation.result import TRIPLES
 from biomarker_miner.evaluation.sides import Sides
-from biomarker_miner.storage.manifest import checksum
+from biomarker_miner.fingerprint import checksum
 
 
 def describe_benchmark(run: Run, paths: Sequence[Path], sides: Mapping[str, Sides], until: int | None) -> list[str]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from biomarker_miner.callbacks import Progress
 from biomarker_miner.campaign.documents import flag_retracted, published_until
 from biomarker_miner.campaign.missing_text import missing_text_notices
-from biomarker_miner.campaign.sharing import is_confidential, public_part
+from biomarker_miner.campaign.sharing import public_part
 from biomarker_miner.campaign.stages import Stages
 from biomarker_miner.corpus import Corpus, Counts, Input
+from biomarker_miner.corpus.columns import is_confidential
 from biomarker_miner.corpus.reading import Reading
 from biomarker_miner.errors import InputError
 from biomarker_miner.parallel import Workers, release_memory

@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from biomarker_miner.campaign.quotations import quote_evidence
 from biomarker_miner.campaign.report_data import StudyDossiers
-from biomarker_miner.campaign.sharing import is_confidential
 from biomarker_miner.campaign.study import Study
 from biomarker_miner.campaign.tables import INTERNAL_MARK, best_candidates, best_needles, candidate_table, source_views
 from biomarker_miner.content.analysis import Content
 from biomarker_miner.content.neuron_labels import label_neurons
 from biomarker_miner.content.weighting import column_sums
+from biomarker_miner.corpus.columns import is_confidential
 from biomarker_miner.corpus.sources import PUBMED, TRIALS
 from biomarker_miner.export import MapSummary, Results
 from biomarker_miner.ranking.candidates import WIDELY_NAMED, WIDELY_REPORTED

@@ -11,8 +11,9 @@ import pandas as pd
 from biomarker_miner.campaign.judgements import DISPUTED, KEYS, REMARKS, consensus, locate_verdicts
 from biomarker_miner.campaign.results import document_links
 from biomarker_miner.campaign.runs import Run, as_run
-from biomarker_miner.campaign.sharing import SHAREABLE, is_confidential
+from biomarker_miner.campaign.sharing import SHAREABLE
 from biomarker_miner.campaign.tables import candidate_table
+from biomarker_miner.corpus.columns import is_confidential
 from biomarker_miner.errors import InputError
 from biomarker_miner.export.citations import Citations
 from biomarker_miner.export.workbook import write_sample

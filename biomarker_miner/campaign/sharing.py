@@ -24,10 +24,6 @@ _SHOWN_SETTINGS = ("diseases", "exclude", "method", "top", "until", "seed")
 _DELETING_FILE = re.compile(r"(?<=^Deleted from PubMed) by .*", re.DOTALL)
 
 
-def is_confidential(documents: pa.Table) -> bool:
-    return not documents["public"].to_numpy().all()
-
-
 def public_part(corpus: Corpus) -> Corpus:
     """The corpus as it would be had the internal documents never been read, with numbers for its files' names."""
     documents = without_private_abstracts(corpus.documents)

@@ -25,7 +25,7 @@ def forecast(run: Path, top: int, publish: bool, as_json: bool) -> None:
     """Rank terms that no document ties to the disease yet."""
     import pandas as pd
 
-    from biomarker_miner.campaign.sharing import is_confidential
+    from biomarker_miner.corpus.columns import is_confidential
 
     opened = api.Run(run)
     table = (api.publish_forecast if publish else api.forecast)(opened, top, notify=notify)

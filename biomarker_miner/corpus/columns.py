@@ -92,6 +92,10 @@ def document_batches(rows: bytes | bytearray) -> list[pa.RecordBatch]:
     return list(table.to_batches())
 
 
+def is_confidential(documents: pa.Table) -> bool:
+    return not documents["public"].to_numpy().all()
+
+
 def title_of(row: dict[str, Any]) -> str:
     return str(row["text"][: row["title_end"]])
 

@@ -1,6 +1,5 @@
 """Reading files as tasks, whose results are cached by the files' content."""
 
-import hashlib
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -15,6 +14,7 @@ from biomarker_miner.corpus.files import SYSTEM_FAULT, FileContents, read_file
 from biomarker_miner.corpus.inputs import InputFile
 from biomarker_miner.corpus.readers.limits import MAX_FILE_BYTES
 from biomarker_miner.errors import InputError
+from biomarker_miner.fingerprint import checksum
 from biomarker_miner.parallel import Task
 
 _WORTH_WORKERS = 4_000_000  # bytes on disk
@@ -108,6 +108,6 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 def _digest(path: Path) -> str:
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    with suppress(OSError):
+        return checksum(path)
     return ""

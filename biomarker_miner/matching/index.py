@@ -6,6 +6,7 @@ from functools import partial
 import pyarrow as pa
 
 from biomarker_miner.callbacks import Progress, no_progress
+from biomarker_miner.corpus.columns import is_confidential
 from biomarker_miner.corpus.shards import BATCH_DOCUMENTS, cut_shards, text_bytes
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.matching.combining import combine_shards
@@ -59,7 +60,7 @@ def match_documents(batches: Iterable[pa.RecordBatch], lexicon: Lexicon, workers
             partial(_match, shard["text"], lexicon),
             effort=shard.nbytes / _WORTH_WORKERS,
             inputs=(lexicon.version, *text_bytes(shard)),
-            public=bool(shard["public"].to_numpy().all()),
+            public=not is_confidential(shard),
         )
         for shard in cut_shards(batches, _SHARD_BYTES)
     )

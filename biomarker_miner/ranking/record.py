@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from biomarker_miner.callbacks import Progress, no_progress
+from biomarker_miner.corpus.columns import is_confidential
 from biomarker_miner.corpus.shards import cut_shards
 from biomarker_miner.evidence import find_evidence, study_kinds
 from biomarker_miner.matching.spans import expand
@@ -61,7 +62,7 @@ def record_evidence(
         own = replace(mentions[places], document=documents.astype(np.int32), term=term.astype(np.int32))
         masks = ([mask[used] for mask in some] for some in (diseases, broader))
         compute = partial(_judge, shard, own, traits.iloc[used], *masks)
-        return Task(compute, shard.nbytes / _WORTH_WORKERS, public=bool(shard["public"].to_numpy().all()))
+        return Task(compute, shard.nbytes / _WORTH_WORKERS, public=not is_confidential(shard))
 
     studies, parts, done = np.full(size, "", object), [], 0
     for judged in workers.results(map(task, cut_shards(_chosen(batches, wanted), _SHARD_BYTES)), _Judged):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Collection, Mapping
 from pathlib import Path, PurePath
@@ -12,6 +11,7 @@ import numpy as np
 import tomli_w
 
 from biomarker_miner.errors import InputError
+from biomarker_miner.fingerprint import checksum
 
 MANIFEST = "manifest.json"
 FORMAT = "biomarker-miner run"  # Many programs write a manifest.json; this tells ours from theirs.
@@ -70,11 +70,6 @@ def write_settings(folder: Path, settings: Mapping[str, Any]) -> None:
     """Write `settings.toml`. TOML has no null, so a setting that is None is left out."""
     text = tomli_w.dumps(_without_none(_plain(settings)))
     (folder / "settings.toml").write_text(text, encoding="utf-8", errors="replace", newline="\n")
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def checksums(folder: Path, without: Collection[str] = ()) -> dict[str, str]:

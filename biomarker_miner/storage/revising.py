@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from biomarker_miner.storage.manifest import ARRIVING, MANIFEST, checksum, checksums, own_checksums, read_manifest
+from biomarker_miner.fingerprint import checksum
+from biomarker_miner.storage.manifest import ARRIVING, MANIFEST, checksums, own_checksums, read_manifest
 from biomarker_miner.storage.run_folder import REVISION, explaining_faults, locked
 
 

@@ -19,7 +19,8 @@ from filelock import FileLock, Timeout
 
 from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.errors import BiomarkerMinerError, InputError
-from biomarker_miner.storage.manifest import MANIFEST, NewerRunError, checksum, own_checksums, read_manifest
+from biomarker_miner.fingerprint import checksum
+from biomarker_miner.storage.manifest import MANIFEST, NewerRunError, own_checksums, read_manifest
 
 REVISION = "revision"
 _FILE_MANAGER_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}

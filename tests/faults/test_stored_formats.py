@@ -9,7 +9,7 @@ import pytest
 from biomarker_miner import Run, curate, explain, list_verdicts, rerank
 from biomarker_miner.campaign.reviewing import Review
 from biomarker_miner.cli import main
-from biomarker_miner.storage.manifest import checksum
+from biomarker_miner.fingerprint import checksum
 from biomarker_miner.web.app import create_app
 
 OWN = {"Host": "127.0.0.1:8765", "Origin": "http://127.0.0.1:8765"}

@@ -10,7 +10,8 @@ from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.campaign.indirect.analogy_explanations import explain
 from biomarker_miner.campaign.indirect.analogy_sources import Predications, RunPredications, open_predications
 from biomarker_miner.campaign.runs import Run
-from biomarker_miner.campaign.sharing import CONFIDENTIAL_NOTICE, is_confidential
+from biomarker_miner.campaign.sharing import CONFIDENTIAL_NOTICE
+from biomarker_miner.corpus.columns import is_confidential
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.predications.search import SEARCHES, Relation, learn_relation
 from biomarker_miner.indirect.predications.search import search as score_candidates

@@ -9,8 +9,8 @@ from biomarker_miner.callbacks import Notify, no_notices
 from biomarker_miner.campaign.indirect.forecast import forecast
 from biomarker_miner.campaign.reranking import rewrite_outputs
 from biomarker_miner.campaign.runs import Run, as_run
-from biomarker_miner.campaign.sharing import is_confidential
 from biomarker_miner.campaign.tables import INTERNAL_MARK
+from biomarker_miner.corpus.columns import is_confidential
 from biomarker_miner.export.columns import FORECAST_STEPS
 
 _NO_STEP = {"from": "", "to": "", "document_id": "", "internal": False, "sentence": ""}

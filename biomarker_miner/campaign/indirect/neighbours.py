@@ -16,8 +16,9 @@ from biomarker_miner.campaign.indirect.common import (
 )
 from biomarker_miner.campaign.results import document_links
 from biomarker_miner.campaign.runs import Run, as_run
-from biomarker_miner.campaign.sharing import SHAREABLE, is_confidential
+from biomarker_miner.campaign.sharing import SHAREABLE
 from biomarker_miner.content.blocks import product, unit_rows
+from biomarker_miner.corpus.columns import is_confidential
 from biomarker_miner.errors import InputError
 from biomarker_miner.export.citations import Citations
 from biomarker_miner.export.network import Neighbourhood, network_graphml, network_page

@@ -11,7 +11,8 @@ from biomarker_miner.campaign.indirect.common import cite, mark_internal
 from biomarker_miner.campaign.indirect.query_index import QueryIndex, query_index
 from biomarker_miner.campaign.indirect.query_networks import create_network, describe_network, open_network
 from biomarker_miner.campaign.runs import Run, as_run
-from biomarker_miner.campaign.sharing import CONFIDENTIAL_NOTICE, is_confidential
+from biomarker_miner.campaign.sharing import CONFIDENTIAL_NOTICE
+from biomarker_miner.corpus.columns import is_confidential
 from biomarker_miner.errors import InputError
 from biomarker_miner.indirect.probabilities.counting import Variable, share, wilson_interval
 from biomarker_miner.indirect.probabilities.language import Create, Name, Select, Show, parse

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from biomarker_miner.errors import InputError
+from biomarker_miner.fingerprint import checksum
 from biomarker_miner.lexicon.lookup import Lexicon
 from biomarker_miner.lexicon.tables import BUILT
 
@@ -69,8 +70,7 @@ def open_lexicon(
 
 def file_digest(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return checksum(path)[:16]
     except OSError as error:
         raise InputError(f"{path} cannot be opened ({error.strerror}). Check the name of the file.") from error
 
